@@ -1,0 +1,49 @@
+"""Compiles the kernels. KEYTURN_CHECKED=1 adds bounds checks and the address and undefined-behaviour sanitizers."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("KEYTURN_CHECKED") == "1"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+HEADERS = [path.as_posix() for path in sorted(Path("src").rglob("*.hpp"))]
+
+if sys.platform == "win32":
+    FLAGS = ["/std:c++20", "/O2"]
+elif CHECKED:
+    FLAGS = ["-std=c++17", "-O1", "-g1", "-UNDEBUG", "-fno-wrapv", *SANITIZERS]
+else:
+    FLAGS = ["-std=c++17", "-O3", "-g0", "-DNDEBUG"]  # no -march: a wheel must run on any processor
+
+extensions = [
+    Extension(
+        ".".join(path.with_suffix("").parts[1:]),
+        [path.as_posix()],
+        language="c++",
+        include_dirs=["src/keyturn/solver"],
+        depends=HEADERS,
+        extra_compile_args=FLAGS,
+        extra_link_args=SANITIZERS,
+    )
+    for path in sorted(Path("src").rglob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython-checked" if CHECKED else "build/cython",
+        include_path=["src"],
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "binding": False,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,112 @@
+"""What the characters of a grid mean in the three letter formats: boj1194, boj1473 and collect."""
+
+from keyturn.errors import counted
+from keyturn.formats.grids import Grid
+from keyturn.level import MAX_WALKERS, Level, Position
+from keyturn.tiles import KEY_LETTERS, ROOM_LETTERS
+
+FORMATS = ("boj1194", "boj1473", "collect")
+
+_ASCII = bytes(range(128))
+_ALLOWED = {
+    "boj1194": frozenset(KEY_LETTERS) - {"@"},
+    "boj1473": frozenset("ABCDabcd"),
+    "collect": frozenset(KEY_LETTERS) - {"0", "1"},
+}
+_SPELLED = {
+    "boj1194": "# . 0 1, a to z and A to Z",
+    "boj1473": "A, B, C and D",
+    "collect": "# . @, a to z and A to Z",
+}
+
+
+def read(grid: Grid, name: str, format: str | None = None, split_start: bool = False) -> Level:
+    alphabet = alphabet_of(grid.cells)
+    format = format or _recognise(grid.cells, alphabet)
+    if not _ALLOWED[format].issuperset(alphabet):
+        index = min(grid.cells.index(char) for char in alphabet if char not in _ALLOWED[format])
+        cause = f"unknown character {grid.cells[index]!r}: a {format} level has {_SPELLED[format]}"
+        raise grid.locate(index).error(cause)
+    if format == "collect":
+        return _collect(grid, alphabet, name, split_start)
+    if split_start:
+        raise grid.place.error(f"only the start of a collect level can be split, and this is {format}")
+    return _keys(grid, alphabet, name) if format == "boj1194" else _rooms(grid, name)
+
+
+def alphabet_of(cells: str) -> str:
+    """The characters that occur, sorted."""
+    if not cells.isascii():
+        return "".join(sorted(set(cells)))
+    absent = _ASCII.translate(None, cells.encode())  # one table-driven pass, many times faster than a set
+    return _ASCII.translate(None, absent).decode()
+
+
+def _recognise(cells: str, alphabet: str) -> str:
+    """The format meant, even by a grid with a slip in it, so that the error is about the slip."""
+    if "0" in alphabet and ("1" in alphabet or "@" not in alphabet):
+        return "boj1194"
+    if "@" in alphabet:
+        return "collect"
+    if _ALLOWED["boj1473"].issuperset(alphabet):
+        return "boj1473"
+    mostly_rooms = 2 * sum(map(cells.count, "ABCDabcd")) > len(cells)
+    return "boj1473" if mostly_rooms and "1" not in alphabet else "boj1194"
+
+
+def _keys(grid: Grid, alphabet: str, name: str) -> Level:
+    start = grid.cells.find("0")
+    if start < 0:
+        raise grid.place.error("there is no start: mark it with 0, or with @ if the goal is to collect every key")
+    if (second := grid.cells.find("0", start + 1)) >= 0:
+        raise grid.locate(second).error(f"this is a second start; the first is on line {grid.locate(start).line}")
+    if "1" not in alphabet:
+        raise grid.place.error("there is no exit: mark at least one with 1")
+    legend = {char: KEY_LETTERS[char] for char in alphabet}
+    return Level(grid.width, grid.cells, legend, (divmod(start, grid.width),), "exit", name)
+
+
+def _rooms(grid: Grid, name: str) -> Level:
+    rooms = grid.cells.upper()
+    cells = rooms[:-1] + "1"
+    legend = {char: tile for char, tile in ROOM_LETTERS.items() if char in cells}
+    legend["1"] = _EXIT_ROOMS[rooms[-1]]
+    return Level(grid.width, cells, legend, ((0, 0),), "exit", name)
+
+
+_EXIT_ROOMS = {char: tile._replace(exit=True) for char, tile in ROOM_LETTERS.items()}
+
+
+def _collect(grid: Grid, alphabet: str, name: str, split_start: bool) -> Level:
+    cells, starts = grid.cells, _walkers(grid)
+    if split_start and len(starts) == 1:
+        row, column = starts[0]
+        cells = _split(grid, row, column)
+        starts = tuple((row + down, column + right) for down in (-1, 1) for right in (-1, 1))
+        alphabet = alphabet_of(cells)
+    return Level(grid.width, cells, {char: KEY_LETTERS[char] for char in alphabet}, starts, "all-keys", name)
+
+
+def _walkers(grid: Grid) -> tuple[Position, ...]:
+    starts: list[Position] = []
+    index = -1
+    while (index := grid.cells.find("@", index + 1)) >= 0:
+        if len(starts) == MAX_WALKERS:
+            raise grid.locate(index).error(f"this start is over the limit of {counted(MAX_WALKERS, 'walker')}")
+        starts.append(divmod(index, grid.width))
+    if not starts:
+        raise grid.place.error("there is no start: mark it with @")
+    return tuple(starts)
+
+
+def _split(grid: Grid, row: int, column: int) -> str:
+    cells, centre = grid.cells, row * grid.width + column
+    if not (0 < row < grid.height - 1 and 0 < column < grid.width - 1):
+        raise grid.locate(centre).error("this start cannot be split: it is on the edge of the map")
+    for down, block in ((-1, "@#@"), (0, "###"), (1, "@#@")):
+        first = centre + down * grid.width - 1
+        for index in range(first, first + 3):
+            if cells[index].isalpha():
+                raise grid.locate(index).error(f"the start cannot be split: that would wipe out this {cells[index]!r}")
+        cells = cells[:first] + block + cells[first + 3 :]
+    return cells

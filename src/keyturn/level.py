@@ -1,0 +1,96 @@
+"""A level: a grid of tiles, its starts and its goal."""
+
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from keyturn.tiles import Tile
+
+Position = tuple[int, int]
+Goal = Literal["exit", "all-keys"]
+
+MAX_CELLS = 25_000_000
+MAX_WALKERS = 9  # a route names a walker by one digit
+MAX_PLAIN_NAMES = 64  # key names that the keys-and-doors kernel holds in one machine word
+MAX_THINGS = 256  # each of keys, spending doors, channels and turnable lines, in a mixed level
+
+
+def describe(position: Position) -> str:
+    return f"row {position[0]}, column {position[1]}"
+
+
+class Level:
+    """An immutable level, made by `keyturn.load` and its kin. Levels that have the same tiles and goal are equal.
+
+    `cells` has one character for each cell, row after row, and `legend` gives the tile of each character that occurs.
+    A string keeps that at one byte a cell for up to 256 kinds of tile, and widens by itself past that.
+    """
+
+    height: int
+    width: int
+    cells: str
+    legend: dict[str, Tile]
+    starts: tuple[Position, ...]
+    goal: Goal
+    name: str
+    par: int | None
+
+    def __init__(
+        self,
+        width: int,
+        cells: str,
+        legend: dict[str, Tile],
+        starts: tuple[Position, ...],
+        goal: Goal = "exit",
+        name: str = "-",
+        par: int | None = None,
+    ) -> None:
+        height = len(cells) // width
+        self.__dict__.update(
+            height=height, width=width, cells=cells, legend=legend, starts=starts, goal=goal, name=name, par=par
+        )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Level cannot be changed")
+
+    def __repr__(self) -> str:
+        return f"<Level {self.name!r}: {self.height}x{self.width}, goal {self.goal}>"
+
+    def __hash__(self) -> int:
+        return hash((self.height, self.width, self.starts, self.goal, self.par))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Level):
+            return NotImplemented
+        numbers: dict[Tile, int] = {}
+
+        def essence(level: Level) -> object:
+            table = {ord(char): numbers.setdefault(tile, len(numbers)) for char, tile in level.legend.items()}
+            return level.width, level.starts, level.goal, level.par, level.cells.translate(table)
+
+        return essence(self) == essence(other)
+
+    def tile(self, position: Position) -> Tile:
+        return self.legend[self.cells[position[0] * self.width + position[1]]]
+
+    def positions(self, char: str) -> Iterator[Position]:
+        """Where a character of the legend stands, in reading order."""
+        index = -1
+        while (index := self.cells.find(char, index + 1)) >= 0:
+            yield divmod(index, self.width)
+
+    def find(self, wanted: Callable[[Tile], bool]) -> list[Position]:
+        """The cells whose tiles are wanted, in reading order."""
+        return sorted(at for char, tile in self.legend.items() if wanted(tile) for at in self.positions(char))
+
+    def key_names(self) -> set[str]:
+        return {tile.name for tile in self.legend.values() if tile.type == "key"}
+
+    def with_tile(self, position: Position, tile: Tile) -> "Level":
+        """The same level with one cell replaced."""
+        index = position[0] * self.width + position[1]
+        char = next(chr(code) for code in range(len(self.legend) + 1) if chr(code) not in self.legend)
+        cells = self.cells[:index] + char + self.cells[index + 1 :]
+        legend = {**self.legend, char: tile}
+        if self.cells[index] not in cells:
+            del legend[self.cells[index]]
+        return Level(self.width, cells, legend, self.starts, self.goal, self.name, self.par)

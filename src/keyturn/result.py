@@ -1,0 +1,50 @@
+"""What a search may spend, and what it finds."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+Status = Literal["optimal", "unsolvable", "limit"]
+Watcher = Callable[[int, int | None], None]  # told the lower and upper bound every so often; may raise to stop
+
+DEFAULT_MEMORY_LIMIT = 2048
+
+
+class Limits(NamedTuple):
+    seconds: float | None = None
+    mebibytes: float | None = DEFAULT_MEMORY_LIMIT
+
+    @classmethod
+    def checked(cls, time_limit: float | None, memory_limit: float | None) -> "Limits":
+        if time_limit is not None and not time_limit >= 0:
+            raise ValueError(f"time_limit must be None or 0 or more seconds, not {time_limit!r}")
+        if memory_limit is not None and not memory_limit > 0:
+            raise ValueError(f"memory_limit must be None or more than 0 MiB, not {memory_limit!r}")
+        return cls(time_limit, memory_limit)
+
+    def after(self, seconds: float) -> "Limits":
+        """What is left once that much time has been spent."""
+        return self if self.seconds is None else Limits(max(self.seconds - seconds, 0), self.mebibytes)
+
+    def describe(self, out_of_time: bool) -> str:
+        """Which limit was met."""
+        if out_of_time:
+            return f"the time limit of {self.seconds:g} s was reached"
+        if self.mebibytes is None:
+            return "the machine's memory ran out"
+        return f"the memory limit of {self.mebibytes:g} MiB was reached, or the machine's memory ran out"
+
+
+class Result(NamedTuple):
+    """The outcome of `keyturn.solve`. Read it by attribute: later releases may add fields."""
+
+    status: Status
+    moves: int | None  # the proved optimum, and never a bound
+    route: str | None  # a shortest route or, at a limit, the best one known
+    lower_bound: int | None
+    upper_bound: int | None  # the number of moves in `route`
+    reason: str | None  # why there is no route, or which limit was met
+
+
+def count_moves(route: str) -> int:
+    """A route's cost: the digits that choose a walker are free."""
+    return len(route) if route.isalpha() else sum(map(route.count, "UDLRTP"))

@@ -1,0 +1,134 @@
+// Memory for the kernels. Every block is charged to one Arena, so a search cannot pass its limit unnoticed.
+#pragma once
+
+#include <algorithm>
+#include <cassert>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <vector>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace keyturn {
+
+// Owns the blocks of one search. Passing the limit throws bad_alloc, just as a failed allocation does.
+class Arena {
+  public:
+    size_t limit = SIZE_MAX, used = 0;
+
+    Arena() = default;
+    Arena(const Arena&) = delete;
+    ~Arena() { clear(); }
+
+    size_t add_block() {
+        if (blocks.empty()) blocks.reserve(64);
+        blocks.push_back({});
+        return blocks.size() - 1;
+    }
+
+    // Enlarge a block, keeping its contents. One that was empty comes back zeroed.
+    void* grow(size_t index, size_t bytes) {
+        Block& block = blocks[index];
+        if (bytes - block.bytes > limit - used) throw std::bad_alloc();
+        void* data = enlarged(block, bytes);
+        if (!data) throw std::bad_alloc();
+        used += bytes - block.bytes;
+        block = {data, bytes};
+        return data;
+    }
+
+    void empty(size_t index) {
+        release(blocks[index]);
+        used -= blocks[index].bytes;
+        blocks[index] = {};
+    }
+
+    void clear() {
+        for (size_t index = 0; index < blocks.size(); index++) empty(index);
+    }
+
+  private:
+    struct Block {
+        void* data = nullptr;
+        size_t bytes = 0;
+    };
+    std::vector<Block> blocks;
+
+    static void* from_heap(Block block, size_t bytes) {
+        return block.data ? std::realloc(block.data, bytes) : std::calloc(bytes, 1);
+    }
+
+#ifdef __linux__
+    // Large blocks bypass malloc, which would keep freed ones resident. Huge pages make them quick to touch and to free.
+    static constexpr size_t LARGE = 2 << 20;
+
+    static void* enlarged(Block block, size_t bytes) {
+        if (bytes < LARGE) return from_heap(block, bytes);
+        bool mapped = block.bytes >= LARGE;
+        void* data = mapped ? mremap(block.data, block.bytes, bytes, MREMAP_MAYMOVE)
+                            : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (data == MAP_FAILED) return nullptr;
+        madvise(data, bytes, MADV_HUGEPAGE);
+        if (!mapped && block.data) std::memcpy(data, block.data, block.bytes), std::free(block.data);
+        return data;
+    }
+    static void release(Block block) { block.bytes < LARGE ? std::free(block.data) : void(munmap(block.data, block.bytes)); }
+#else
+    static void* enlarged(Block block, size_t bytes) { return from_heap(block, bytes); }
+    static void release(Block block) { std::free(block.data); }
+#endif
+};
+
+// A growable array of plain values in an Arena. Indexing is checked unless NDEBUG is set.
+template <class T>
+class Array {
+  public:
+    T* data = nullptr;
+    int64_t size = 0;
+
+    // Start afresh with `count` zeroed items.
+    void open(Arena* owner, int64_t count = 0) {
+        if (arena) close();
+        else arena = owner, block = owner->add_block();
+        if (count) reserve(count);
+        size = count;
+    }
+    void close() {
+        arena->empty(block);
+        data = nullptr, size = capacity = 0;
+    }
+
+    T& operator[](int64_t index) { return assert(0 <= index && index < size), data[index]; }
+    void fill(T value) { std::fill(data, data + size, value); }
+    void swap(Array& other) { std::swap(*this, other); }
+    void clear() { size = 0; }
+    T pop() { return assert(size > 0), data[--size]; }
+    void push(T value) { *extend(1) = value; }
+
+    // Make room for `count` more items, and return the first. They are not zeroed.
+    T* extend(int64_t count) {
+        if (size + count > capacity) make_room(size + count);
+        size += count;
+        return data + size - count;
+    }
+
+  private:
+    Arena* arena = nullptr;
+    size_t block = 0;
+    int64_t capacity = 0;
+
+    void reserve(int64_t count) {
+        data = static_cast<T*>(arena->grow(block, count * sizeof(T)));
+        capacity = count;
+    }
+    // Unused capacity counts against the limit, so large arrays grow in small steps.
+    void make_room(int64_t needed) {
+        int64_t step = capacity * sizeof(T) < (8 << 20) ? std::max<int64_t>(capacity, 64) : capacity / 8;
+        reserve(std::max(needed, capacity + step));
+    }
+};
+
+}  // namespace keyturn

@@ -1,0 +1,42 @@
+cimport cython
+from libc.stdint cimport int64_t
+from libcpp.string cimport string
+
+from keyturn.solver.native cimport Arena
+
+
+cdef enum:
+    UNKNOWN = -1  # the upper bound until a route is found
+
+
+@cython.final
+cdef class Budget:
+    cdef Arena arena
+    cdef double seconds, deadline, next_report
+    cdef int64_t credit
+    cdef object watcher
+    cdef readonly int64_t lower, upper
+
+    cdef void start_clock(self) noexcept nogil
+    cdef int poll(self) except -1 nogil
+    cdef int report(self) except -1
+
+    cdef inline int spend(self, int64_t work) except -1 nogil:
+        """Count work, in units of up to some 100 ns, and look at the clock once enough has been done."""
+        self.credit -= work
+        return self.poll() if self.credit < 0 else 0
+
+    cdef inline void raise_lower(self, int64_t bound) noexcept nogil:
+        self.lower = max(self.lower, bound)
+
+    cdef inline bint would_improve(self, int64_t moves) noexcept nogil:
+        return self.upper == UNKNOWN or moves < self.upper
+
+
+cdef class Search:
+    cdef readonly Budget budget
+    cdef readonly str stopped_by
+    cdef string best
+
+    cdef int run(self) except -1 nogil
+    cdef int offer(self, const char* route, int64_t length, int64_t moves) except -1 nogil

@@ -1,0 +1,26 @@
+from typing import final
+
+from typing_extensions import disjoint_base
+
+from keyturn.result import Watcher
+
+@final
+class Budget:
+    def __init__(
+        self, seconds: float | None = None, size: float | None = None, watcher: Watcher | None = None
+    ) -> None: ...
+    @property
+    def lower(self) -> int: ...
+    @property
+    def upper(self) -> int: ...
+
+@disjoint_base
+class Search:
+    @property
+    def budget(self) -> Budget: ...
+    @property
+    def stopped_by(self) -> str | None: ...
+    @property
+    def route(self) -> str | None: ...
+
+def run_all(searches: list[Search]) -> None: ...

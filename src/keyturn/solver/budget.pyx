@@ -1,0 +1,91 @@
+"""What every search has in common: limits, Ctrl-C, bounds, and the best route so far."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport PyObject
+from libc.math cimport INFINITY
+from libcpp.vector cimport vector
+
+from keyturn.solver.native cimport now
+
+cdef int64_t WORK_BETWEEN_POLLS = 20_000
+cdef double SECONDS_BETWEEN_REPORTS = 0.025
+cdef double SECONDS_TO_FREE_A_BYTE = 0.05e-9  # giving memory back is part of the time that a search takes
+
+
+@cython.final
+cdef class Budget:
+    """The time and memory of one search. Running out raises TimeoutError or MemoryError inside it."""
+
+    def __init__(self, seconds=None, size=None, watcher=None):
+        self.seconds = INFINITY if seconds is None else seconds
+        if size is not None:
+            self.arena.limit = int(min(max(size, 0), 2.0 ** (8 * sizeof(size_t) - 1)))
+        self.watcher = watcher
+        self.upper = UNKNOWN
+        self.start_clock()
+
+    cdef void start_clock(self) noexcept nogil:
+        cdef double started = now()
+        self.deadline = started + self.seconds
+        self.next_report = started + SECONDS_BETWEEN_REPORTS
+        self.credit = WORK_BETWEEN_POLLS
+
+    cdef int poll(self) except -1 nogil:
+        cdef double time = now()
+        self.credit = WORK_BETWEEN_POLLS
+        if time + self.arena.used * SECONDS_TO_FREE_A_BYTE >= self.deadline:
+            raise TimeoutError
+        if time >= self.next_report:
+            self.next_report = time + SECONDS_BETWEEN_REPORTS
+            with gil:
+                self.report()
+        return 0
+
+    cdef int report(self) except -1:
+        if self.watcher is not None:
+            self.watcher(self.lower, None if self.upper == UNKNOWN else self.upper)
+        return PyErr_CheckSignals()
+
+
+cdef class Search:
+    """A search that runs once, without the GIL. If `run` returns, the best route is shortest, or there is none."""
+
+    cdef int run(self) except -1 nogil:
+        raise NotImplementedError
+
+    cdef int offer(self, const char* route, int64_t length, int64_t moves) except -1 nogil:
+        """Keep a winning route if it is the best so far."""
+        if self.budget.would_improve(moves):
+            self.best.assign(route, length)
+            self.budget.upper = moves
+        return 0
+
+    @property
+    def route(self):
+        return None if self.budget.upper == UNKNOWN else self.best.decode("ascii")
+
+
+def run_all(list searches):
+    """Run searches in turn. The GIL is released once for them all, so that threads scale even on tiny levels."""
+    cdef vector[PyObject*] waiting
+    cdef size_t index = 0
+    for search in searches:
+        waiting.push_back(<PyObject*><Search?>search)
+    while index < waiting.size():
+        try:
+            with nogil:
+                while index < waiting.size():
+                    finish(<Search>waiting[index])
+                    index += 1
+        except (TimeoutError, MemoryError) as error:
+            (<Search>searches[index]).stopped_by = "time" if isinstance(error, TimeoutError) else "memory"
+            index += 1
+
+
+cdef int finish(Search search) except -1 nogil:
+    search.budget.start_clock()
+    try:
+        return search.run()
+    finally:
+        search.budget.arena.clear()

@@ -1,0 +1,13 @@
+from libc.stdint cimport int64_t, uint64_t
+
+from keyturn.solver.budget cimport Budget
+from keyturn.solver.keys.atlas cimport Atlas
+
+
+cdef class Bound:
+    cdef Budget budget
+    cdef Atlas atlas
+    cdef bint ready  # it has been prepared, and suits the level
+
+    cdef int prepare(self, int64_t effort) except -1 nogil
+    cdef int64_t estimate(self, const int* spots, uint64_t held) except -1 nogil

@@ -1,0 +1,43 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from keyturn.solver.keys.terrain cimport Terrain, Way
+from keyturn.solver.native cimport Array, Heap
+
+
+cdef struct Junction:
+    int cell
+    int first_edge  # its edges end where the next junction's begin
+    int spot  # or -1
+    uint8_t code
+
+cdef struct Corridor:
+    int target
+    int cost
+    uint8_t back  # the direction of the first step from the target towards the source
+
+cdef struct Visit:
+    Way way
+    int edge  # by which it was reached
+    int previous
+
+
+@cython.final
+cdef class Corridors(Terrain):
+    cdef Array[uint8_t] links  # for each cell: a bit for each direction that is open, and STOP
+    cdef Array[Junction] junctions  # in reading order, and one more that only ends the edges
+    cdef Array[int] first_in_block  # the first junction at or after each 32nd cell
+    cdef Array[Corridor] edges
+    cdef Array[int] junction_of_spot
+    cdef Array[Visit] visits
+    cdef Array[int] stack
+    cdef Heap heap
+
+    cdef int link_cells(self) except -1 nogil
+    cdef int fill_dead_ends(self) except -1 nogil
+    cdef int find_junctions(self) except -1 nogil
+    cdef int follow(self, int cell, int direction) except -1 nogil
+    cdef int junction_at(self, int cell) noexcept nogil
+    cdef int spread(self, int source, int target, uint64_t held, Way* ways) except -1 nogil
+    cdef int relax(self, int junction, uint64_t held) except -1 nogil
+    cdef int reset(self) except -1 nogil

@@ -1,0 +1,213 @@
+"""Corridors, contracted to a small graph.
+
+    #########        Dead ends that hold nothing are filled in. What is left is junctions (forks, keys, doors,
+    #0..+..a#        starts and exits), and corridors between them that are known by their length alone:
+    ####.####
+    #...+.A1#        0 --3-- + --3-- a        + --4-- A --1-- 1
+    #########
+"""
+
+cimport cython
+
+from keyturn.solver.keys.grid cimport DOOR, EXIT, FLOOR, MAX_NAMES, WALL, key_in, lock_on, name_of
+from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, Entry, bit, letter_of, lowest_bit
+
+cdef enum:
+    STOP = 16  # the cell is a start, a key or an exit
+    DOORWAY = 32
+    BLOCK = 32
+    SLICE = 1 << 16  # cells between looks at the clock
+
+
+cdef inline bint one_way_out(uint8_t links) noexcept nogil:
+    """Exactly one direction is open, and the cell is no STOP."""
+    return 0b1_0001_0110 >> (links & (STOP | 15)) & 1
+
+
+cdef inline bint is_junction(uint8_t links) noexcept nogil:
+    """Neither a plain stretch of corridor, with its two directions, nor solid."""
+    return ~(<uint64_t>0b1_0110_0110_1001 | bit(DOORWAY)) >> links & 1
+
+
+@cython.final
+cdef class Corridors(Terrain):
+    cdef int build(self) except -1 nogil:
+        cdef int junction, direction, cell
+        self.link_cells()
+        self.fill_dead_ends()
+        self.find_junctions()
+        self.edges.open(&self.budget.arena)
+        for junction in range(self.junctions.size - 1):
+            cell = self.junctions[junction].cell
+            self.junctions[junction].first_edge = self.edges.size
+            for direction in range(4):
+                if self.links[cell] >> direction & 1:
+                    self.follow(cell, direction)
+        self.junctions[self.junctions.size - 1].first_edge = self.edges.size
+        self.visits.open(&self.budget.arena, self.junctions.size - 1)
+        self.stack.open(&self.budget.arena)
+        self.heap.open(&self.budget.arena)
+        return 0
+
+    cdef int link_cells(self) except -1 nogil:
+        cdef int stride = self.grid.stride, end = stride * (self.grid.height + 1), part, first, cell
+        self.links.open(&self.budget.arena, self.grid.cells.size)
+        cdef const uint8_t* cells = self.grid.cells.data
+        cdef uint8_t* links = self.links.data
+        cdef uint8_t code, ways
+        for part in range((end - stride + SLICE - 1) // SLICE):
+            first = stride + part * SLICE
+            self.budget.spend(SLICE // 64)
+            for cell in range(first, min(first + SLICE, end)):  # without branches, so that it is vectorised
+                code = cells[cell]
+                ways = ((cells[cell - stride] != WALL) << UP | (cells[cell + stride] != WALL) << DOWN
+                        | (cells[cell - 1] != WALL) << LEFT | (cells[cell + 1] != WALL) << RIGHT)
+                ways |= ((code > FLOOR) & (code < DOOR)) * STOP | (code >= DOOR) * DOORWAY
+                links[cell] = ways * (code != WALL)
+        for cell in self.grid.starts:
+            links[cell] |= STOP
+        return 0
+
+    cdef int fill_dead_ends(self) except -1 nogil:
+        """No shortest way between two spots enters a dead end that holds neither."""
+        cdef uint8_t* links = self.links.data
+        cdef int tip, cell, direction
+        for tip in range(self.links.size):
+            if tip % SLICE == 0:
+                self.budget.spend(SLICE // 8)
+            cell = tip
+            while one_way_out(links[cell]):
+                direction = lowest_bit(links[cell])
+                links[cell] = 0
+                cell += self.grid.steps[direction]
+                links[cell] ^= 1 << (direction ^ 1)
+        return 0
+
+    cdef int find_junctions(self) except -1 nogil:
+        cdef const uint8_t* links = self.links.data
+        cdef int block, cell, spot
+        self.junctions.open(&self.budget.arena)
+        self.first_in_block.open(&self.budget.arena, (self.links.size + BLOCK - 1) // BLOCK)
+        for block in range(self.first_in_block.size):
+            self.budget.spend(1)
+            self.first_in_block[block] = self.junctions.size
+            for cell in range(block * BLOCK, min((block + 1) * BLOCK, self.links.size)):
+                if is_junction(links[cell]):
+                    spot = self.grid.exit_spot() if self.grid.cells[cell] == EXIT else -1
+                    self.junctions.push(Junction(cell, 0, spot, self.grid.cells[cell]))
+                    self.doors |= lock_on(self.grid.cells[cell])
+        self.junctions.push(Junction(self.links.size, 0, -1, WALL))
+        self.junction_of_spot.open(&self.budget.arena, self.grid.spots.size)
+        for spot in range(self.grid.spots.size):
+            self.junction_of_spot[spot] = self.junction_at(self.grid.spots[spot])
+            self.junctions[self.junction_of_spot[spot]].spot = spot
+        return 0
+
+    cdef int follow(self, int cell, int direction) except -1 nogil:
+        """Add the edge that leaves a junction's cell in a direction."""
+        cdef const uint8_t* links = self.links.data
+        cdef int cost = 1
+        cell += self.grid.steps[direction]
+        while not is_junction(links[cell]):
+            direction = lowest_bit(links[cell] ^ 1 << (direction ^ 1))
+            cell += self.grid.steps[direction]
+            cost += 1
+        self.edges.push(Corridor(self.junction_at(cell), cost, direction ^ 1))
+        return self.budget.spend(1 + cost // 8)
+
+    cdef int junction_at(self, int cell) noexcept nogil:
+        cdef int junction = self.first_in_block[cell // BLOCK]
+        while self.junctions[junction].cell != cell:
+            junction += 1
+        return junction
+
+    cdef int reset(self) except -1 nogil:
+        cdef int junction
+        for junction in range(self.visits.size):
+            self.visits[junction].way.cost = FAR
+        return self.budget.spend(1 + self.visits.size // 16)
+
+    cdef int explore(self, uint64_t banned, Way* ways) except -1 nogil:
+        cdef int parked[MAX_NAMES]  # for each name, a list through `previous` of the doors that wait for it
+        cdef uint64_t held = 0
+        cdef int junction, edge, target, name
+        self.reset()
+        self.forget(ways)
+        for name in range(MAX_NAMES):
+            parked[name] = -1
+        for junction in range(self.grid.walkers):
+            self.stack.push(self.junction_of_spot[junction])
+        while self.stack.size:
+            junction = self.stack.pop()
+            self.budget.spend(1)
+            name = name_of(self.junctions[junction].code)
+            if lock_on(self.junctions[junction].code) & ~held:
+                self.visits[junction].previous, parked[name] = parked[name], junction
+                continue
+            if self.junctions[junction].spot >= 0:
+                ways[self.junctions[junction].spot].cost = 0
+            if key_in(self.junctions[junction].code) & ~banned:
+                held |= bit(name)
+                while parked[name] >= 0:
+                    self.stack.push(parked[name])
+                    parked[name] = self.visits[parked[name]].previous
+            for edge in range(self.junctions[junction].first_edge, self.junctions[junction + 1].first_edge):
+                target = self.edges[edge].target
+                if self.visits[target].way.cost == FAR:
+                    self.visits[target].way.cost = 0
+                    self.stack.push(target)
+        return 0
+
+    cdef int measure(self, int source, uint64_t held, Way* ways) except -1 nogil:
+        self.forget(ways)
+        self.spread(source, -1, held, ways)
+        return 0
+
+    cdef int spread(self, int source, int target, uint64_t held, Way* ways) except -1 nogil:
+        """Dijkstra's search, which fills `ways` if given, and stops at the target spot and returns its junction."""
+        cdef int junction = self.junction_of_spot[source], spot
+        cdef Entry entry
+        self.reset()
+        self.visits[junction] = Visit(Way(0, 0, 0), -1, -1)
+        self.heap.clear()
+        self.heap.push(0, 0, junction)
+        while not self.heap.empty():
+            entry = self.heap.pop()
+            junction, spot = entry.item, self.junctions[entry.item].spot
+            if entry.priority > self.visits[junction].way.cost:
+                continue
+            if spot >= 0 and spot == target:
+                return junction
+            if spot >= 0 and ways and ways[spot].cost == FAR:
+                ways[spot] = self.visits[junction].way
+            self.relax(junction, held)
+        return 0
+
+    cdef inline int relax(self, int junction, uint64_t held) except -1 nogil:
+        cdef Way way = self.visits[junction].way
+        cdef uint64_t passes = way.passes | key_in(self.junctions[junction].code), lock
+        cdef int edge, target, cost
+        for edge in range(self.junctions[junction].first_edge, self.junctions[junction + 1].first_edge):
+            target, cost = self.edges[edge].target, way.cost + self.edges[edge].cost
+            if cost < self.visits[target].way.cost:
+                lock = lock_on(self.junctions[target].code)
+                if not lock & ~held:
+                    self.visits[target] = Visit(Way(cost, way.needs | lock, passes), edge, junction)
+                    self.heap.push(cost, 0, target)
+        return self.budget.spend(1)
+
+    cdef int trace(self, int source, int target, uint64_t held, Array[char]* route) except -1 nogil:
+        cdef int junction = self.spread(source, target, held, NULL), cell, direction, step
+        cdef Corridor corridor
+        cdef char* steps
+        while self.visits[junction].edge >= 0:
+            corridor = self.edges[self.visits[junction].edge]
+            cell, direction = self.junctions[junction].cell, corridor.back
+            steps = route.extend(corridor.cost)
+            for step in range(corridor.cost):
+                steps[step] = letter_of(direction ^ 1)
+                cell += self.grid.steps[direction]
+                direction = lowest_bit(self.links[cell] ^ 1 << (direction ^ 1))
+            self.budget.spend(1 + corridor.cost // 8)
+            junction = self.visits[junction].previous
+        return 0

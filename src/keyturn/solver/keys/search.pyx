@@ -1,0 +1,202 @@
+"""A* from key to key.
+
+A shortest route only changes what it can do when it picks up a new name. So it is a chain of legs, each a shortest way
+to a new key through the doors that are open by then, and a state is the names held and the spot of each walker.
+"""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+from libcpp.algorithm cimport reverse
+
+from keyturn.solver.budget cimport Search
+from keyturn.solver.keys.atlas cimport Atlas
+from keyturn.solver.keys.bound cimport Bound
+from keyturn.solver.keys.grid cimport EXIT, MAX_WALKERS, Grid, key_in
+from keyturn.solver.keys.terrain cimport Terrain, Way
+from keyturn.solver.native cimport FAR, Array, Entry, Heap
+from keyturn.solver.table cimport StateTable
+
+from keyturn.solver.keys.branches import BranchBound
+from keyturn.solver.keys.corridors import Corridors
+from keyturn.solver.keys.halls import Halls
+from keyturn.solver.keys.spanning import SpanningBound
+from keyturn.solver.keys.tours import TourBound
+
+cdef int EXACT = 100  # the weight of the estimate, in percent, at which the first route found is shortest
+cdef int64_t LIGHT_EFFORT = 200_000
+cdef int64_t HEAVY_EFFORT = 50_000_000
+
+
+cdef struct State:
+    uint64_t held
+    int spots[MAX_WALKERS + 1]  # only as many words as the walkers fill are stored
+
+cdef struct Node:
+    int cost
+    int estimate
+    int parent
+    uint8_t walker  # who made the last leg
+
+
+@cython.final
+cdef class KeySearch(Search):
+    """`patience` is the number of states after which better bounds are worth their price; tests lower it.
+
+    `halls` overrides the choice of terrain, and `effort` the size of the first bound.
+    """
+
+    cdef Grid grid
+    cdef Terrain terrain
+    cdef Atlas atlas
+    cdef Bound tours, branches, spanning
+    cdef int64_t patience, effort
+    cdef int weight
+    cdef StateTable states
+    cdef Array[Node] nodes
+    cdef Heap frontier
+    cdef Array[char] steps
+
+    def __init__(self, Grid grid, *, halls=None, patience=20_000, effort=LIGHT_EFFORT):
+        self.grid = grid
+        self.budget = grid.budget
+        self.terrain = Halls(grid) if (grid.is_open_plan() if halls is None else halls) else Corridors(grid)
+        self.atlas = Atlas(self.terrain)
+        self.tours = TourBound(self.atlas)
+        self.branches = BranchBound(self.atlas)
+        self.spanning = SpanningBound(self.atlas)
+        self.states = StateTable(self.budget)
+        self.patience = patience
+        self.effort = effort
+
+    cdef int run(self) except -1 nogil:
+        self.grid.load()
+        self.grid.list_spots()
+        self.terrain.build()
+        if not self.atlas.find_order():
+            return 0
+        self.atlas.measure_free_ways()
+        if not self.branches.prepare(self.effort) and not self.tours.prepare(self.effort):
+            self.spanning.prepare(self.effort)
+        if self.attempt(EXACT, self.patience):
+            return 0
+        # A hard level. Trusting the estimate too much finds good routes fast, and they prune the proof.
+        self.spanning.prepare(HEAVY_EFFORT)
+        self.attempt(3 * EXACT, self.patience)
+        self.tours.prepare(HEAVY_EFFORT)
+        self.attempt(130, 4 * self.patience)
+        self.attempt(110, 4 * self.patience)
+        return self.attempt(EXACT, INT64_MAX)
+
+    cdef int attempt(self, int weight, int64_t most_states) except -1 nogil:
+        """Search for a route that beats the best. Return whether that came to an end within `most_states`."""
+        cdef State state
+        cdef Entry entry
+        cdef int walker
+        self.weight = weight
+        self.states.open(1 + (self.grid.walkers + 1) // 2)
+        self.nodes.open(&self.budget.arena)
+        self.frontier.open(&self.budget.arena)
+        state.held = 0
+        for walker in range(MAX_WALKERS + 1):
+            state.spots[walker] = walker
+        self.reach(&state, Node(0, 0, -1, 0))
+        while not self.frontier.empty():
+            entry = self.frontier.pop()
+            if <int>entry.cost > self.nodes[entry.item].cost:
+                continue
+            if weight == EXACT:
+                self.budget.raise_lower(entry.priority // EXACT)
+            state = self.state_of(entry.item)
+            if self.is_won(&state):
+                self.offer_route(entry.item)
+                break
+            if self.states.count > most_states:
+                return False
+            for walker in range(self.grid.walkers):
+                self.expand(entry.item, state, walker)
+        return True
+
+    cdef inline State state_of(self, int node) noexcept nogil:
+        cdef State state
+        memcpy(&state, self.states.at(node), self.states.width * sizeof(uint64_t))
+        return state
+
+    cdef inline bint is_won(self, const State* state) noexcept nogil:
+        return state.held == self.grid.names if self.grid.wants_all else state.spots[0] == self.atlas.exit
+
+    cdef int expand(self, int node, State state, int walker) except -1 nogil:
+        cdef uint64_t held = state.held
+        cdef Way* ways = self.atlas.ways_from(state.spots[walker], held)
+        cdef int cost = self.nodes[node].cost, spot
+        for spot in range(self.grid.walkers, self.atlas.exit + 1):
+            # A way over another new key is no shorter than the two legs that stop there.
+            if ways[spot].cost < FAR and not ways[spot].passes & ~held and self.atlas.is_next(spot, held):
+                state.spots[walker] = spot
+                state.held = held | self.atlas.keys[spot] if spot < self.atlas.exit else held
+                self.reach(&state, Node(cost + ways[spot].cost, 0, node, walker))
+        return self.budget.spend(1 + self.atlas.exit // 16)
+
+    cdef inline int reach(self, const State* state, Node node) except -1 nogil:
+        cdef uint64_t words[1 + MAX_WALKERS]
+        node.estimate = 0 if self.is_won(state) else min(self.estimate(state), FAR)
+        self.budget.spend(2)
+        if not self.budget.would_improve(<int64_t>node.cost + node.estimate):
+            return 0
+        memcpy(words, state, sizeof(State))
+        cdef int index = self.states.add(words)
+        if self.states.fresh:
+            self.nodes.push(node)
+        elif node.cost < self.nodes[index].cost:  # the bounds are not all consistent, so a state can come again
+            self.nodes[index] = node
+        else:
+            return 0
+        self.frontier.push(<int64_t>EXACT * node.cost + <int64_t>self.weight * node.estimate, node.cost, index)
+        return 0
+
+    cdef inline int64_t estimate(self, const State* state) except -1 nogil:
+        cdef int64_t best = 0
+        if self.tours.ready:
+            best = self.tours.estimate(state.spots, state.held)
+        if self.branches.ready:
+            best = max(best, self.branches.estimate(state.spots, state.held))
+        if self.spanning.ready:
+            best = max(best, self.spanning.estimate(state.spots, state.held))
+        return best
+
+    cdef int offer_route(self, int node) except -1 nogil:
+        cdef State before, after
+        cdef int walker, parent
+        self.steps.open(&self.budget.arena)
+        while self.nodes[node].parent >= 0:
+            walker, parent = self.nodes[node].walker, self.nodes[node].parent
+            before, after = self.state_of(parent), self.state_of(node)
+            self.terrain.trace(before.spots[walker], after.spots[walker], before.held, &self.steps)
+            if self.grid.walkers > 1 and (self.nodes[parent].parent < 0 or self.nodes[parent].walker != walker):
+                self.steps.push(ord("1") + walker)
+            node = parent
+        reverse(self.steps.data, self.steps.data + self.steps.size)
+        return self.offer_until_won()
+
+    cdef int offer_until_won(self) except -1 nogil:
+        """Legs walk over keys and exits, so a route that is not shortest may win before its end."""
+        cdef const char* letters = b"UDLR"
+        cdef int cells[MAX_WALKERS]
+        cdef int64_t length = 0, moves = 0
+        cdef uint64_t held = 0
+        cdef int step_of[128]
+        cdef int walker
+        for walker in range(self.grid.walkers):
+            cells[walker] = self.grid.starts[walker]
+        for walker in range(4):
+            step_of[<int>letters[walker]] = self.grid.steps[walker]
+        walker = 0
+        while held != self.grid.names if self.grid.wants_all else self.grid.cells[cells[0]] != EXIT:
+            if self.steps[length] <= ord("9"):
+                walker = self.steps[length] - ord("1")
+            else:
+                cells[walker] += step_of[<int>self.steps[length]]
+                held |= key_in(self.grid.cells[cells[walker]])
+                moves += 1
+            length += 1
+        return self.offer(self.steps.data, length, moves)

@@ -1,0 +1,204 @@
+"""One flood that waits at locked doors: in linear time, all that a walker can reach, and some route if there is one.
+
+Keys only accumulate and every step can be undone, so no choice ever shuts anything off.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libcpp.algorithm cimport reverse
+
+from keyturn.solver.budget cimport Budget
+from keyturn.solver.keys.grid cimport DOOR, EXIT, KEY, MAX_NAMES, MAX_WALKERS, WALL, Grid, key_in, lock_on, name_of
+from keyturn.solver.native cimport Array, bit, letter_of
+
+cdef enum:  # marks that replace a cell's code as the flood passes; they lie between EXIT and KEY
+    ENTERED = 16  # plus the direction of the step into it
+    ON_PATH = 8
+    LOCKED = 32  # a door that is waiting, or a cell behind one
+    MARKS = 60
+
+
+cdef struct Visit:
+    int cell
+    uint8_t code
+    uint8_t walker
+    uint8_t behind  # the name of the first locked door on the way here
+
+
+@cython.final
+cdef class Survey:
+    """Floods until the level is won or nothing is left; with `to_the_end`, on past the winning cells.
+
+    Keys of the name `avoided` can be entered, but the walk ends there.
+    """
+
+    cdef Budget budget
+    cdef Grid grid
+    cdef uint64_t avoided, held
+    cdef bint to_the_end, has_exit
+    cdef Array[Visit] current, following, waiting
+    cdef Array[Visit] stops  # the first key of each name, and the first exit, in the order of finding
+    cdef Array[uint8_t] paths[MAX_WALKERS]  # directions from each start to where its walker stands
+    cdef Array[char] steps
+
+    def __init__(self, Grid grid, *, int avoided=-1, bint to_the_end=False):
+        self.grid = grid
+        self.budget = grid.budget
+        self.avoided = bit(avoided) if avoided >= 0 else 0
+        self.to_the_end = to_the_end
+        with nogil:
+            self.flood()
+
+    def close(self):
+        """Give the memory back before the budget's other users are done."""
+        self.grid.cells.close()
+
+    @property
+    def won(self):
+        return self.is_won()
+
+    cdef inline bint is_won(self) noexcept nogil:
+        return self.held == self.grid.names if self.grid.wants_all else self.has_exit
+
+    cdef int flood(self) except -1 nogil:
+        cdef int walker, index
+        self.grid.load()
+        self.current.open(&self.budget.arena)
+        self.following.open(&self.budget.arena)
+        self.waiting.open(&self.budget.arena)
+        self.stops.open(&self.budget.arena)
+        for walker in range(self.grid.walkers):
+            self.following.push(Visit(self.grid.starts[walker], self.grid.cells[self.grid.starts[walker]], walker, 0))
+            self.grid.cells[self.grid.starts[walker]] = ENTERED | ON_PATH
+        while self.next_layer():
+            for index in range(self.current.size):
+                if self.is_won() and not self.to_the_end:
+                    return 0
+                self.visit(self.current[index])
+        return 0
+
+    cdef int next_layer(self) except -1 nogil:
+        self.current.swap(self.following)
+        self.following.clear()
+        self.budget.spend(self.current.size // 4 + 1)
+        return self.current.size > 0
+
+    cdef inline int visit(self, Visit visit) except -1 nogil:
+        if visit.code & DOOR:
+            if lock_on(visit.code) & ~self.held:
+                self.toggle_lock(visit.cell)
+                self.waiting.push(visit)
+                return 0
+        elif key_in(visit.code) & self.avoided:
+            return 0
+        elif visit.code == EXIT:
+            if not self.has_exit:
+                self.stops.push(visit)
+            self.has_exit = True
+            return 0
+        elif key_in(visit.code) & ~self.held:
+            self.pick_up(visit)
+        return self.spread(visit, ENTERED)
+
+    cdef inline void toggle_lock(self, int cell) noexcept nogil:
+        self.grid.cells[cell] = self.grid.cells[cell] ^ LOCKED
+
+    cdef inline int spread(self, Visit visit, uint8_t mark) except -1 nogil:
+        cdef int direction, cell
+        cdef uint8_t code
+        for direction in range(4):
+            cell = visit.cell + self.grid.steps[direction]
+            code = self.grid.cells[cell]
+            if code != WALL and (code >= KEY or not code & MARKS):
+                self.grid.cells[cell] = mark | direction
+                self.following.push(Visit(cell, code, visit.walker, visit.behind))
+        return 0
+
+    cdef int pick_up(self, Visit key) except -1 nogil:
+        cdef int64_t index, kept = 0
+        self.held |= key_in(key.code)
+        self.stops.push(key)
+        for index in range(self.waiting.size):
+            if name_of(self.waiting[index].code) == name_of(key.code):
+                self.toggle_lock(self.waiting[index].cell)
+                self.following.push(self.waiting[index])
+            else:
+                self.waiting[kept] = self.waiting[index]
+                kept += 1
+        self.waiting.size = kept
+        return self.budget.spend(kept // 16)
+
+    def route(self):
+        """A winning route: along the flood's tree to each stop in turn, whose doors the earlier stops have opened."""
+        cdef int index, walker = -1
+        cdef int ends[MAX_WALKERS]
+        cdef Visit stop
+        with nogil:
+            self.steps.open(&self.budget.arena)
+            for index in range(self.grid.walkers):
+                ends[index] = self.grid.starts[index]
+                self.paths[index].open(&self.budget.arena)
+            for index in range(self.stops.size):
+                stop = self.stops[index]
+                if self.grid.walkers > 1 and stop.walker != walker:
+                    self.steps.push(ord("1") + stop.walker)
+                walker = stop.walker
+                self.walk(&self.paths[walker], ends[walker], stop.cell)
+                ends[walker] = stop.cell
+        return self.steps.data[:self.steps.size].decode("ascii") if self.steps.size else ""
+
+    cdef int walk(self, Array[uint8_t]* path, int cell, int target) except -1 nogil:
+        """Go back along the walker's path to where the target's branch leaves it, and then out along that."""
+        cdef uint8_t* cells = self.grid.cells.data
+        cdef int fork = target, direction
+        while not cells[fork] & ON_PATH:
+            fork -= self.grid.steps[cells[fork] & 3]
+        while cell != fork:
+            direction = path.pop()
+            cells[cell] ^= ON_PATH
+            cell -= self.grid.steps[direction]
+            self.steps.push(letter_of(direction ^ 1))
+        cdef int64_t first = path.size, index
+        while target != fork:
+            path.push(cells[target] & 3)
+            cells[target] |= ON_PATH
+            target -= self.grid.steps[cells[target] & 3]
+        reverse(path.data + first, path.data + path.size)
+        for index in range(first, path.size):
+            self.steps.push(letter_of(path[0][index]))
+        return self.budget.spend(path.size // 8)
+
+    def found(self):
+        """The names that were picked up."""
+        return [name for name in range(MAX_NAMES) if self.held & bit(name)]
+
+    def reached(self):
+        """A byte for each cell of the level: 1 if a walker can enter it, else 0."""
+        cdef bytearray flags = bytearray(self.grid.height * self.grid.width)
+        cdef char* flag = flags
+        cdef int row, column
+        for row in range(self.grid.height):
+            for column in range(self.grid.width):
+                flag[0] = self.grid.cells[(row + 1) * self.grid.stride + column + 1] & ~15 == ENTERED
+                flag += 1
+        return bytes(flags)
+
+    def blame(self):
+        """Force the doors that stayed locked. For each name that lies beyond, and -1 for the exit: the first door."""
+        cdef int first_door[MAX_NAMES + 1]
+        cdef int index, thing
+        cdef Visit visit
+        with nogil:
+            for index in range(MAX_NAMES + 1):
+                first_door[index] = -1
+            for index in range(self.waiting.size):
+                visit = self.waiting[index]
+                self.following.push(Visit(visit.cell, visit.code, 0, name_of(visit.code)))
+            while self.next_layer():
+                for index in range(self.current.size):
+                    visit = self.current[index]
+                    if visit.code == EXIT or visit.code & KEY:
+                        thing = 0 if visit.code == EXIT else 1 + name_of(visit.code)
+                        first_door[thing] = visit.behind if first_door[thing] < 0 else first_door[thing]
+                    self.spread(visit, LOCKED)
+        return {index - 1: first_door[index] for index in range(MAX_NAMES + 1) if first_door[index] >= 0}

@@ -1,0 +1,64 @@
+"""The C++ containers and helpers that all kernels share."""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+
+cdef enum:
+    FAR = 1 << 29  # the distance to what cannot be reached; three of them still fit an int
+
+cdef enum:  # in this order, `direction ^ 1` is the opposite one
+    UP, DOWN, LEFT, RIGHT
+
+
+cdef inline char letter_of(int direction) noexcept nogil:
+    return (<const char*>b"UDLR")[direction]
+
+
+cdef extern from "machine.hpp" namespace "keyturn" nogil:
+    int lowest_bit(uint64_t bits) noexcept
+    int count_bits(uint64_t bits) noexcept
+    uint64_t bit(int index) noexcept
+    double now() noexcept
+
+
+cdef extern from "arena.hpp" namespace "keyturn" nogil:
+    cdef cppclass Arena:
+        size_t limit
+        size_t used
+        void clear() noexcept
+
+    cdef cppclass Array[T]:
+        T* data
+        int64_t size
+        void open(Arena* arena) except +
+        void open(Arena* arena, int64_t count) except +
+        void close() noexcept
+        T& operator[](int64_t index) noexcept
+        void fill(T value) noexcept
+        void swap(Array[T]& other) noexcept
+        void clear() noexcept
+        T pop() noexcept
+        void push(T value) except +
+        T* extend(int64_t count) except +
+
+
+cdef extern from "queues.hpp" namespace "keyturn" nogil:
+    cdef struct Entry:
+        int64_t priority
+        uint32_t cost
+        int item
+
+    cdef cppclass Heap:
+        void open(Arena* arena) except +
+        void clear() noexcept
+        bint empty() noexcept
+        void push(int64_t priority, uint32_t cost, int item) except +
+        Entry pop() noexcept
+
+    cdef cppclass Buckets:
+        int64_t priority
+        void open(Arena* arena) except +
+        void clear() noexcept
+        bint empty() noexcept
+        void push(int64_t priority, int item) except +
+        int pop() noexcept

@@ -1,0 +1,41 @@
+"""What each family of levels offers to `solve` and `check`."""
+
+from abc import ABC, abstractmethod
+
+from keyturn.level import Level
+from keyturn.solver.budget import Budget, Search
+
+
+class Puzzle(ABC):
+    """A level, made ready for the kernels that suit its tiles."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    @abstractmethod
+    def search(self, budget: Budget) -> Search:
+        """The search for a shortest route."""
+
+    @abstractmethod
+    def why_unsolvable(self) -> str:
+        """What stands in the way, given that there is no route."""
+
+
+class LinearPuzzle(Puzzle):
+    """A level on which every move can be undone. One flood answers all but "how few?", and nobody can get stuck."""
+
+    @abstractmethod
+    def any_route(self) -> str | None:
+        """Some winning route, or None if there is none."""
+
+    @abstractmethod
+    def reachable(self) -> bytes:
+        """A byte for each cell: 1 if some legal route enters it, else 0."""
+
+
+def encode(level: Level, codes: dict[str, int]) -> bytes:
+    """A byte for each cell, given one for each character of the legend."""
+    if max(codes) > "\xff":
+        return level.cells.translate({ord(char): code for char, code in codes.items()}).encode("latin-1")
+    table = bytes.maketrans("".join(codes).encode("latin-1"), bytes(codes.values()))
+    return level.cells.encode("latin-1").translate(table)
