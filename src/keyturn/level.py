@@ -13,6 +13,8 @@ MAX_WALKERS = 9  # a route names a walker by one digit
 MAX_PLAIN_NAMES = 64  # key names that the keys-and-doors kernel holds in one machine word
 MAX_THINGS = 256  # each of keys, spending doors, channels and turnable lines, in a mixed level
 
+_PLAIN_TYPES = frozenset(["wall", "floor", "key", "door"])
+
 
 def describe(position: Position) -> str:
     return f"row {position[0]}, column {position[1]}"
@@ -84,6 +86,13 @@ class Level:
 
     def key_names(self) -> set[str]:
         return {tile.name for tile in self.legend.values() if tile.type == "key"}
+
+    def is_plain(self) -> bool:
+        """Whether it is the keys-and-doors puzzle: walls, floor, keys of few enough names, and doors that only look."""
+        for tile in self.legend.values():
+            if tile.type not in _PLAIN_TYPES or tile.spends or tile.needs > 1:
+                return False
+        return len(self.legend) <= MAX_PLAIN_NAMES or len(self.key_names()) <= MAX_PLAIN_NAMES
 
     def with_tile(self, position: Position, tile: Tile) -> "Level":
         """The same level with one cell replaced."""

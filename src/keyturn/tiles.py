@@ -21,11 +21,6 @@ class Tile(NamedTuple):
     opening: str = ""  # of an unturned room: both, none, vertical or horizontal
     exit: bool = False  # floor and rooms can be exits
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether the tile belongs to the keys-and-doors puzzle: a wall, floor, a key, or a door that only looks."""
-        return self.type in ("wall", "floor", "key") or (self.type == "door" and self.needs == 1 and not self.spends)
-
 
 WALL = Tile("wall")
 FLOOR = Tile("floor")

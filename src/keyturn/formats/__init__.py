@@ -33,13 +33,18 @@ def loads(content: str | bytes, /, *, format: str | None = None, split_start: bo
     if len(content) > text.MAX_BYTES:
         raise LevelError(text.TOO_MANY_BYTES, _TEXT, 1, 1)
     if isinstance(content, bytes):
-        return _only(read_stream(BytesIO(content), _TEXT, options), _TEXT)
-    return _only(_read(text.tidy(content, _TEXT), iter(()), _TEXT, options), _TEXT)
+        return only(read_stream(BytesIO(content), _TEXT, options), _TEXT)
+    if (format is None or format in letters.FORMATS) and (grid := grids.plain(content, _TEXT)):
+        try:
+            return letters.read(grid, _TEXT, format, split_start)
+        except LevelError:
+            pass  # it may only be untidy
+    return only(_read(text.tidy(content, _TEXT), iter(()), _TEXT, options), _TEXT)
 
 
 def load(path: StrPath, *, format: str | None = None, split_start: bool = False) -> Level:
     """The one level in a file. Bad input, or several levels, raises `LevelError`."""
-    return _only(read_path(os.fspath(path), Options(format, split_start)), os.fspath(path))
+    return only(read_path(os.fspath(path), Options(format, split_start)), os.fspath(path))
 
 
 def load_all(path: StrPath, *, format: str | None = None, split_start: bool = False) -> Iterator[Level]:
@@ -88,10 +93,10 @@ def _read(head: str, rest: Iterator[str], source: str, options: Options) -> Iter
             yield error
 
 
-def _only(levels: Iterator[Found], source: str) -> Level:
+def only(levels: Iterator[Found], source: str) -> Level:
     first = next(levels)
     if isinstance(first, LevelError):
         raise first
     if next(levels, None) is not None:
-        raise LevelError("there are several levels where one is wanted; keyturn.load_all reads them all", source)
+        raise LevelError("there are several levels where one is wanted", source)
     return first

@@ -114,6 +114,29 @@ def header(line: str) -> tuple[int, int] | None:
     return height, width
 
 
+def plain(text: str, source: str) -> Grid | None:
+    """The grid of a text that is exactly one rectangle, with or without its header: the usual case, made quick.
+
+    Its cells may still hold blanks. `grids` reads everything, and gives the same grid where there are none.
+    """
+    first, _, body = text.partition("\n")
+    height, space, width = first.partition(" ")
+    if not space:
+        body = text
+    length = body.find("\n")
+    cells = body.replace("\n", "")
+    if length <= 0 or len(cells) > MAX_CELLS:
+        return None
+    rows = (len(body) + 1) // (length + 1)
+    if len(cells) != rows * length or body[length :: length + 1].strip("\n") or len(body) > rows * (length + 1):
+        return None
+    if space and (height != str(rows) or width != str(length)):
+        return None
+    grid = Grid(Place(source, 1, 1), length)
+    grid.add_clean(cells, 2 if space else 1)
+    return grid.close()
+
+
 def grids(lines: Lines) -> Iterator[tuple[Grid | LevelError, bool]]:
     """Each grid of a text, or what is wrong with it, and whether another follows."""
     line = lines.peek()

@@ -50,7 +50,7 @@ class Buckets {
     // An item that should already have gone goes next.
     void push(int64_t when, int item) {
         when = std::max(when, priority);
-        while (tops.size <= when) tops.push(NONE);
+        if (int64_t more = when + 1 - tops.size; more > 0) std::fill_n(tops.extend(more + 63), more + 63, NONE);
         int link = spare;
         if (link == NONE) link = int(links.size), links.extend(1);
         else spare = links[link].below;

@@ -2,12 +2,11 @@
 
 from keyturn.level import Level
 from keyturn.solver.budget import Budget, Search
-from keyturn.solver.keys.grid import Grid
+from keyturn.solver.keys.grid import Grid, codes_for
 from keyturn.solver.keys.search import KeySearch
 from keyturn.solver.keys.survey import Survey
 from keyturn.solver.puzzle import LinearPuzzle, encode
 
-_WALL, _FLOOR, _EXIT, _KEY, _DOOR = 0, 1, 2, 64, 128  # as in grid.pxd
 _THE_EXIT = -1  # among the names of `Survey.blame`
 _FEW_KEYS = 48
 _FEW_COPIES = 8
@@ -18,25 +17,12 @@ class KeyPuzzle(LinearPuzzle):
         super().__init__(level)
         self.wants_all = level.goal == "all-keys"
         keys = level.key_names()
-        if not self.wants_all:  # a key that opens nothing is as good as floor
-            keys &= {tile.name for tile in level.legend.values() if tile.type == "door"}
-        self.names = sorted(keys)
+        self.doors = {tile.name for tile in level.legend.values() if tile.type == "door"}
+        self.names = sorted(keys if self.wants_all else keys & self.doors)  # a key that opens nothing is floor
         self.codes = self._encode(self.names)
 
     def _encode(self, names: list[str]) -> bytes:
-        """A door whose name is not listed never opens, so it is as good as a wall."""
-        numbers = {name: number for number, name in enumerate(names)}
-        codes = {}
-        for char, tile in self.level.legend.items():
-            if tile.type == "key":
-                codes[char] = _KEY + numbers[tile.name] if tile.name in numbers else _FLOOR
-            elif tile.type == "door":
-                codes[char] = _DOOR + numbers[tile.name] if tile.name in numbers else _WALL
-            elif tile.type == "floor":
-                codes[char] = _EXIT if tile.exit and not self.wants_all else _FLOOR
-            else:
-                codes[char] = _WALL
-        return encode(self.level, codes)
+        return encode(self.level, codes_for(self.level.legend, names, self.wants_all))
 
     def grid(self, budget: Budget) -> Grid:
         return Grid(budget, self.codes, self.level.width, self.level.starts, len(self.names), self.wants_all)
@@ -65,8 +51,7 @@ class KeyPuzzle(LinearPuzzle):
 
     def why_unsolvable(self) -> str:
         # Doors without a key are worth naming, so they get numbers too, as far as those go.
-        doors = {tile.name for tile in self.level.legend.values() if tile.type == "door"}
-        names = (self.names + sorted(doors.difference(self.names)))[:64]
+        names = (self.names + sorted(self.doors.difference(self.names)))[:64]
         codes = self.codes if names == self.names else self._encode(names)
         survey = Survey(Grid(Budget(), codes, self.level.width, self.level.starts, len(self.names), self.wants_all))
         behind = survey.blame()

@@ -28,7 +28,10 @@ cdef class Atlas:
     cdef void share_out_names(self) noexcept nogil
     cdef Way* ways_from(self, int source, uint64_t held) except NULL nogil
     cdef bint free_ways_hold(self, int source, uint64_t held) noexcept nogil
-    cdef uint64_t possible_last(self, uint64_t names) noexcept nogil
+    cdef uint64_t awaited_by(self, uint64_t names) noexcept nogil
+
+    cdef inline uint64_t possible_last(self, uint64_t names) noexcept nogil:
+        return names & ~self.awaited_by(names)
 
     cdef inline Way* free_from(self, int source) noexcept nogil:
         return &self.free[<int64_t>source * (self.exit + 1)]

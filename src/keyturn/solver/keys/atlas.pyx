@@ -73,13 +73,13 @@ cdef class Atlas:
                     if self.free_from(other)[spot].cost < FAR:
                         self.own[walker] &= ~self.keys[spot]
 
-    cdef uint64_t possible_last(self, uint64_t names) noexcept nogil:
-        """Those of the names that no other of them has to wait for."""
-        cdef uint64_t last = names, rest = names
-        while rest:
-            last &= ~self.before_name[lowest_bit(rest)]
-            rest &= rest - 1
-        return last
+    cdef uint64_t awaited_by(self, uint64_t names) noexcept nogil:
+        """The names that one of these has to wait for."""
+        cdef uint64_t awaited = 0
+        while names:
+            awaited |= self.before_name[lowest_bit(names)]
+            names &= names - 1
+        return awaited
 
     cdef Way* ways_from(self, int source, uint64_t held) except NULL nogil:
         """Shortest ways with the keys in hand, to every spot that `is_next`. They hold until the next call."""

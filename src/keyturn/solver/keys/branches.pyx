@@ -3,151 +3,117 @@
 A corridor that alone joins two parts of the maze is walked if a walker has business on both sides: twice, unless the
 walker's last key lies on the other side from where it stands. So the bound is twice the tree that joins the walker to
 its keys, less what ending at the best last key saves.
+
+Doors add to that. If a key beyond a bridge waits for one on this side, which waits for one beyond, the bridge is
+crossed at least three times; and so on for longer chains.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
 
-from keyturn.solver.keys.bound cimport Bound
-from keyturn.solver.keys.corridors cimport Corridors
-from keyturn.solver.keys.grid cimport MAX_NAMES, MAX_WALKERS
-from keyturn.solver.native cimport FAR, Array, bit, lowest_bit
-
-
-cdef struct Bridge:
-    uint64_t beyond  # the spots on one side
-    int cost
-
-cdef struct Twig:  # a junction, while dead ends are pulled in
-    uint64_t beyond
-    int edges  # that are left
-    int bridge  # the last that was pulled into it, or -1
+from keyturn.solver.native cimport FAR, bit, lowest_bit
 
 
 @cython.final
 cdef class BranchBound(Bound):
-    cdef Corridors corridors
-    cdef Array[Bridge] bridges
-    cdef Array[Twig] twigs
-    cdef uint64_t anchors[MAX_WALKERS]  # names that have one key, which only this walker can fetch
-    cdef uint64_t last[MAX_WALKERS]  # those that can be its last
-    cdef int spot_of[MAX_NAMES]
-    cdef Array[int] savings  # for each spot and each name, by ending at that name
-    cdef uint64_t cached_spots[MAX_WALKERS]  # the successors of a state all ask for the same trees
-    cdef int64_t cached_tree[MAX_WALKERS]
-
-    def __init__(self, atlas):
-        super().__init__(atlas)
-        self.corridors = self.atlas.terrain if isinstance(self.atlas.terrain, Corridors) else None
+    def __init__(self, DeadEnds dead_ends):
+        super().__init__(dead_ends.atlas)
+        self.dead_ends = dead_ends
 
     cdef int prepare(self, int64_t _effort) except -1 nogil:
-        if self.corridors is None or not self.atlas.grid.wants_all or self.atlas.exit > 64:
+        cdef int index, bridge
+        if not self.dead_ends.ready or not self.atlas.grid.wants_all:
             return False
-        cdef uint64_t anchored = self.find_anchors()
-        cdef int64_t in_bridges = self.find_bridges(), in_all = 0
-        cdef int edge
-        self.find_savings()
-        for edge in range(self.corridors.edges.size):
-            in_all += self.corridors.edges[edge].cost
-        self.ready = True
-        return anchored == self.atlas.required and 4 * in_bridges > in_all  # each edge is listed from both ends
-
-    cdef uint64_t find_anchors(self) noexcept nogil:
-        cdef uint64_t seen = 0, repeated = 0, anchored = 0
-        cdef int spot, walker
-        for spot in range(self.atlas.exit):
-            if self.atlas.keys[spot]:
-                repeated |= seen & self.atlas.keys[spot]
-                seen |= self.atlas.keys[spot]
-                self.spot_of[lowest_bit(self.atlas.keys[spot])] = spot
-        for walker in range(self.atlas.grid.walkers):
-            self.anchors[walker] = self.atlas.own[walker] & ~repeated
-            self.last[walker] = self.atlas.possible_last(self.anchors[walker])
-            anchored |= self.anchors[walker]
-        return anchored
-
-    cdef int64_t find_bridges(self) except -1 nogil:
-        """Pull in dead ends from their tips until only loops are left, and return their total length."""
-        cdef int tip, junction, spot
-        cdef int64_t total = 0
-        self.bridges.open(&self.budget.arena)
-        self.twigs.open(&self.budget.arena, self.corridors.visits.size)
-        for junction in range(self.twigs.size):
-            spot = self.corridors.junctions[junction].spot
-            self.twigs[junction] = Twig(bit(spot) if spot >= 0 else 0, self.first_edge(junction + 1), -1)
-            self.twigs[junction].edges -= self.first_edge(junction)
-        for tip in range(self.twigs.size):
-            junction = tip
-            while self.twigs[junction].edges == 1:
-                junction = self.pull_in(junction)
-            self.budget.spend(1)
-        self.twigs.close()
-        for tip in range(self.bridges.size):
-            total += self.bridges[tip].cost
-        return total
-
-    cdef inline int first_edge(self, int junction) noexcept nogil:
-        return self.corridors.junctions[junction].first_edge
-
-    cdef int pull_in(self, int junction) except -1 nogil:
-        """Make a bridge of a junction's one remaining edge, and return the junction at its other end."""
-        cdef Twig* twig = &self.twigs[junction]
-        cdef int edge = self.first_edge(junction)
-        while self.twigs[self.corridors.edges[edge].target].edges == 0:
-            edge += 1
-        if twig.bridge < 0 or self.bridges[twig.bridge].beyond != twig.beyond:  # else the same bridge goes on
-            twig.bridge = self.bridges.size
-            self.bridges.push(Bridge(twig.beyond, 0))
-        self.bridges[twig.bridge].cost += self.corridors.edges[edge].cost
-        twig.edges = 0
-        cdef Twig* stem = &self.twigs[self.corridors.edges[edge].target]
-        stem[0] = Twig(stem.beyond | twig.beyond, stem.edges - 1, twig.bridge)
-        return self.corridors.edges[edge].target
-
-    cdef int find_savings(self) except -1 nogil:
-        """Bridges on the way to the last key are walked once; the rest of that way is walked too, and costs extra."""
-        cdef uint64_t rest
-        cdef int walker, spot, name, whole
+        for index in range(self.atlas.exit):
+            if self.atlas.keys[index]:
+                self.spot_of[lowest_bit(self.atlas.keys[index])] = index
+        self.tangles.open(&self.budget.arena)
         self.savings.open(&self.budget.arena, self.atlas.exit * MAX_NAMES)
-        for walker in range(self.atlas.grid.walkers):
-            rest = self.last[walker]
-            while rest:
-                name = lowest_bit(rest)
-                rest &= rest - 1
-                for spot in range(self.atlas.exit):
-                    whole = self.atlas.free_from(spot)[self.spot_of[name]].cost
-                    if whole < FAR:
-                        self.savings[spot * MAX_NAMES + name] = 2 * self.tree(bit(spot) | bit(self.spot_of[name])) - whole
+        for index in range(self.atlas.grid.walkers):
+            self.anchors[index] = self.atlas.own[index] & self.dead_ends.single
+            self.last[index] = self.atlas.possible_last(self.anchors[index])
+            self.find_savings(self.last[index])
+            for bridge in range(self.dead_ends.bridges.size):
+                self.find_tangle(self.dead_ends.bridges[bridge], self.anchors[index])
+            self.first_tangle[index + 1] = self.tangles.size
+        self.ready = True
+        return self.dead_ends.single == self.atlas.required and self.dead_ends.outweigh_loops()
+
+    cdef int find_savings(self, uint64_t names) except -1 nogil:
+        """Bridges on the way to the last key are walked once; the rest of that way is walked too, and costs extra."""
+        cdef int spot, name, whole
+        while names:
+            name = lowest_bit(names)
+            names &= names - 1
+            for spot in range(self.atlas.exit):
+                whole = self.atlas.free_from(spot)[self.spot_of[name]].cost
+                if whole < FAR:
+                    self.savings[spot * MAX_NAMES + name] = 2 * self.dead_ends.tree(bit(spot) | bit(self.spot_of[name])) - whole
         return 0
 
-    cdef inline int64_t tree(self, uint64_t spots) noexcept nogil:
-        """The length of the bridges that have some of the spots on each side."""
-        cdef int64_t length = 0
-        cdef uint64_t beyond
-        cdef int index
-        for index in range(self.bridges.size):
-            beyond = self.bridges[index].beyond & spots
-            length += self.bridges[index].cost * ((beyond != 0) & (beyond != spots))
-        return length
+    cdef int find_tangle(self, Bridge bridge, uint64_t anchors) except -1 nogil:
+        cdef uint64_t sides[2]
+        cdef uint64_t chains[2]  # for each side: its names that head a chain which changes sides so many times
+        cdef Tangle tangle
+        cdef int crossings, side
+        sides[0], sides[1] = anchors & ~bridge.names, anchors & bridge.names
+        chains = sides
+        tangle.beyond, tangle.names, tangle.cost = bridge.beyond, bridge.names, bridge.cost
+        for crossings in range(MOST_CROSSINGS):
+            chains[0], chains[1] = sides[0] & self.atlas.awaited_by(chains[1]), sides[1] & self.atlas.awaited_by(chains[0])
+            for side in range(2):
+                tangle.forcing[side][crossings] = chains[1 - side]  # the walker crosses once more, to the chain's head
+        if tangle.forcing[0][0] | tangle.forcing[1][0]:
+            self.tangles.push(tangle)
+        return 0
 
     cdef int64_t estimate(self, const int* spots, uint64_t held) except -1 nogil:
+        return self.estimate_ending(spots, held, -1, 0)
+
+    cdef int64_t estimate_ending(self, const int* spots, uint64_t held, int mover, uint64_t endings) noexcept nogil:
+        """The bound for routes in which one walker ends at one of the given names; FAR or more if there is none."""
         cdef int64_t total = 0
+        cdef uint64_t last
         cdef int walker
         for walker in range(self.atlas.grid.walkers):
+            last = self.last[walker] & endings if walker == mover else self.last[walker]
             if self.anchors[walker] & ~held:
-                total += self.walk(walker, spots[walker], self.anchors[walker] & ~held)
+                total += self.walk(walker, spots[walker], self.anchors[walker] & ~held, last & ~held)
         return total
 
-    cdef inline int64_t walk(self, int walker, int spot, uint64_t left) noexcept nogil:
-        cdef uint64_t business = bit(spot), rest = left
-        cdef int saving = -FAR
+    cdef inline int64_t walk(self, int walker, int spot, uint64_t left, uint64_t endings) noexcept nogil:
+        cdef int64_t by_ending[MAX_NAMES]
+        cdef int64_t total = 2 * self.tree(walker, spot, left), best = FAR
+        cdef uint64_t rest = endings
+        cdef int64_t extra[2]  # for ending outside, and inside
+        cdef int index, inside, crossings
+        cdef Tangle* tangle
         while rest:
-            business |= bit(self.spot_of[lowest_bit(rest)])
+            by_ending[lowest_bit(rest)] = -self.savings[spot * MAX_NAMES + lowest_bit(rest)]
             rest &= rest - 1
+        for index in range(self.first_tangle[walker], self.first_tangle[walker + 1]):
+            tangle = &self.tangles[index]
+            inside, crossings = tangle.beyond >> spot & 1, 1
+            while crossings <= MOST_CROSSINGS and tangle.forcing[inside][crossings - 1] & left:
+                crossings += 1
+            if crossings == 1:
+                continue
+            # To end on this side takes an even number of crossings, and the tree has counted 2; else an odd, and 1.
+            extra[inside], extra[1 - inside] = (crossings - 1 & ~1) * tangle.cost, (crossings & ~1) * tangle.cost
+            total += extra[0]
+            rest = endings & tangle.names
+            while rest:
+                by_ending[lowest_bit(rest)] += extra[1] - extra[0]
+                rest &= rest - 1
+        while endings:
+            best = min(best, total + by_ending[lowest_bit(endings)])
+            endings &= endings - 1
+        return best
+
+    cdef inline int64_t tree(self, int walker, int spot, uint64_t left) noexcept nogil:
+        cdef uint64_t business = bit(spot)
+        while left:
+            business |= bit(self.spot_of[lowest_bit(left)])
+            left &= left - 1
         if business != self.cached_spots[walker]:
-            self.cached_spots[walker], self.cached_tree[walker] = business, self.tree(business)
-        rest = left & self.last[walker]  # never empty: what waits for a name that is left is itself left
-        while rest:
-            saving = max(saving, self.savings[spot * MAX_NAMES + lowest_bit(rest)])
-            rest &= rest - 1
-        return 2 * self.cached_tree[walker] - saving
+            self.cached_spots[walker], self.cached_tree[walker] = business, self.dead_ends.tree(business)
+        return self.cached_tree[walker]

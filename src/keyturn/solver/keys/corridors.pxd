@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from keyturn.solver.keys.terrain cimport Terrain, Way
-from keyturn.solver.native cimport Array, Heap
+from keyturn.solver.native cimport Array, Buckets
 
 
 cdef struct Junction:
@@ -31,7 +31,7 @@ cdef class Corridors(Terrain):
     cdef Array[int] junction_of_spot
     cdef Array[Visit] visits
     cdef Array[int] stack
-    cdef Heap heap
+    cdef Buckets frontier
 
     cdef int link_cells(self) except -1 nogil
     cdef int fill_dead_ends(self) except -1 nogil
@@ -41,3 +41,6 @@ cdef class Corridors(Terrain):
     cdef int spread(self, int source, int target, uint64_t held, Way* ways) except -1 nogil
     cdef int relax(self, int junction, uint64_t held) except -1 nogil
     cdef int reset(self) except -1 nogil
+
+    cdef inline int edges_of(self, int junction) noexcept nogil:
+        return self.junctions[junction + 1].first_edge - self.junctions[junction].first_edge

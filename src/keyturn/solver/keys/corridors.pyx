@@ -10,7 +10,7 @@
 cimport cython
 
 from keyturn.solver.keys.grid cimport DOOR, EXIT, FLOOR, MAX_NAMES, WALL, key_in, lock_on, name_of
-from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, Entry, bit, letter_of, lowest_bit
+from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, bit, letter_of, lowest_bit
 
 cdef enum:
     STOP = 16  # the cell is a start, a key or an exit
@@ -46,7 +46,7 @@ cdef class Corridors(Terrain):
         self.junctions[self.junctions.size - 1].first_edge = self.edges.size
         self.visits.open(&self.budget.arena, self.junctions.size - 1)
         self.stack.open(&self.budget.arena)
-        self.heap.open(&self.budget.arena)
+        self.frontier.open(&self.budget.arena)
         return 0
 
     cdef int link_cells(self) except -1 nogil:
@@ -166,22 +166,22 @@ cdef class Corridors(Terrain):
     cdef int spread(self, int source, int target, uint64_t held, Way* ways) except -1 nogil:
         """Dijkstra's search, which fills `ways` if given, and stops at the target spot and returns its junction."""
         cdef int junction = self.junction_of_spot[source], spot
-        cdef Entry entry
         self.reset()
         self.visits[junction] = Visit(Way(0, 0, 0), -1, -1)
-        self.heap.clear()
-        self.heap.push(0, 0, junction)
-        while not self.heap.empty():
-            entry = self.heap.pop()
-            junction, spot = entry.item, self.junctions[entry.item].spot
-            if entry.priority > self.visits[junction].way.cost:
+        self.frontier.clear()
+        self.frontier.push(0, junction)
+        while not self.frontier.empty():
+            junction = self.frontier.pop()
+            spot = self.junctions[junction].spot
+            if self.frontier.priority > self.visits[junction].way.cost:
                 continue
             if spot >= 0 and spot == target:
-                return junction
+                break
             if spot >= 0 and ways and ways[spot].cost == FAR:
                 ways[spot] = self.visits[junction].way
             self.relax(junction, held)
-        return 0
+        self.budget.spend(self.frontier.priority // 64)
+        return junction
 
     cdef inline int relax(self, int junction, uint64_t held) except -1 nogil:
         cdef Way way = self.visits[junction].way
@@ -193,7 +193,7 @@ cdef class Corridors(Terrain):
                 lock = lock_on(self.junctions[target].code)
                 if not lock & ~held:
                     self.visits[target] = Visit(Way(cost, way.needs | lock, passes), edge, junction)
-                    self.heap.push(cost, 0, target)
+                    self.frontier.push(cost, target)
         return self.budget.spend(1)
 
     cdef int trace(self, int source, int target, uint64_t held, Array[char]* route) except -1 nogil:

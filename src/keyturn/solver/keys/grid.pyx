@@ -9,6 +9,20 @@ cdef uint64_t KEY_IN_EVERY_BYTE = 0x4040404040404040ULL
 cdef int SAMPLES = 200
 
 
+def codes_for(dict legend, list names, bint wants_all):
+    """The code of each character. A key whose name is not listed is as good as floor, and such a door as a wall."""
+    cdef dict numbers = {name: number for number, name in enumerate(names)}, codes = {}
+    for character, tile in legend.items():
+        kind = tile.type
+        if kind == "floor":
+            codes[character] = EXIT if tile.exit and not wants_all else FLOOR
+        elif kind == "wall" or tile.name not in numbers:
+            codes[character] = FLOOR if kind == "key" else WALL
+        else:
+            codes[character] = (KEY if kind == "key" else DOOR) + numbers[tile.name]
+    return codes
+
+
 @cython.final
 cdef class Grid:
     """`codes` has a byte for each cell. Names are numbered from 0, and each of them has a key."""
@@ -74,15 +88,16 @@ cdef class Grid:
     cdef bint is_open_plan(self) noexcept:
         """Whether over a third of a sample of open cells are junctions. Only speed depends on the answer."""
         cdef int64_t inner = (self.height - 2) * self.width, sample
-        cdef int opened = 0, junctions = 0, ways
-        cdef const uint8_t* cell
+        cdef int opened = 0, junctions = 0, ways, cell
+        cdef const uint8_t* cells = self.unpadded
         if inner <= 0:
             return self.height > 1
         for sample in range(SAMPLES):
-            cell = self.unpadded + self.width + ((sample * 40503 & 0xFFFF) * inner >> 16)
-            ways = (cell[-1] != WALL) + (cell[1] != WALL) + (cell[-self.width] != WALL) + (cell[self.width] != WALL)
-            opened += cell[0] != WALL
-            junctions += (cell[0] != WALL) & (ways > 2)
+            cell = self.width + ((sample * 40503 & 0xFFFF) * inner >> 16)
+            ways = (cells[cell - 1] != WALL) + (cells[cell + 1] != WALL)
+            ways += (cells[cell - self.width] != WALL) + (cells[cell + self.width] != WALL)
+            opened += cells[cell] != WALL
+            junctions += (cells[cell] != WALL) & (ways > 2)
         return 3 * junctions > opened
 
     cdef tuple position(self, int cell):

@@ -12,18 +12,20 @@ from libcpp.algorithm cimport reverse
 from keyturn.solver.budget cimport Search
 from keyturn.solver.keys.atlas cimport Atlas
 from keyturn.solver.keys.bound cimport Bound
+from keyturn.solver.keys.branches cimport BranchBound
+from keyturn.solver.keys.deadends cimport DeadEnds
 from keyturn.solver.keys.grid cimport EXIT, MAX_WALKERS, Grid, key_in
 from keyturn.solver.keys.terrain cimport Terrain, Way
 from keyturn.solver.native cimport FAR, Array, Entry, Heap
 from keyturn.solver.table cimport StateTable
 
-from keyturn.solver.keys.branches import BranchBound
 from keyturn.solver.keys.corridors import Corridors
 from keyturn.solver.keys.halls import Halls
 from keyturn.solver.keys.spanning import SpanningBound
 from keyturn.solver.keys.tours import TourBound
 
-cdef int EXACT = 100  # the weight of the estimate, in percent, at which the first route found is shortest
+cdef int64_t MOVE = 100
+cdef uint64_t ANY_NAME = ~<uint64_t>0
 cdef int64_t LIGHT_EFFORT = 200_000
 cdef int64_t HEAVY_EFFORT = 50_000_000
 
@@ -37,6 +39,14 @@ cdef struct Node:
     int estimate
     int parent
     uint8_t walker  # who made the last leg
+    uint8_t legs
+
+cdef struct Order:  # in which states are taken; amounts are in hundredths of a move
+    int64_t trust  # what a move of the estimate counts for
+    int64_t greed  # what is taken off for each leg made
+
+
+cdef Order EXACT = Order(MOVE, 0)  # the first route found is shortest
 
 
 @cython.final
@@ -49,9 +59,11 @@ cdef class KeySearch(Search):
     cdef Grid grid
     cdef Terrain terrain
     cdef Atlas atlas
-    cdef Bound tours, branches, spanning
+    cdef DeadEnds dead_ends
+    cdef BranchBound branches
+    cdef Bound tours, spanning
     cdef int64_t patience, effort
-    cdef int weight
+    cdef Order order
     cdef StateTable states
     cdef Array[Node] nodes
     cdef Heap frontier
@@ -63,7 +75,8 @@ cdef class KeySearch(Search):
         self.terrain = Halls(grid) if (grid.is_open_plan() if halls is None else halls) else Corridors(grid)
         self.atlas = Atlas(self.terrain)
         self.tours = TourBound(self.atlas)
-        self.branches = BranchBound(self.atlas)
+        self.dead_ends = DeadEnds(self.atlas)
+        self.branches = BranchBound(self.dead_ends)
         self.spanning = SpanningBound(self.atlas)
         self.states = StateTable(self.budget)
         self.patience = patience
@@ -76,37 +89,40 @@ cdef class KeySearch(Search):
         if not self.atlas.find_order():
             return 0
         self.atlas.measure_free_ways()
+        self.dead_ends.prepare()
         if not self.branches.prepare(self.effort) and not self.tours.prepare(self.effort):
             self.spanning.prepare(self.effort)
         if self.attempt(EXACT, self.patience):
             return 0
-        # A hard level. Trusting the estimate too much finds good routes fast, and they prune the proof.
+        # A hard level. Rash orders find good routes fast, and those prune the proof.
         self.spanning.prepare(HEAVY_EFFORT)
-        self.attempt(3 * EXACT, self.patience)
+        self.attempt(Order(MOVE, MOVE * FAR), INT64_MAX)
         self.tours.prepare(HEAVY_EFFORT)
-        self.attempt(130, 4 * self.patience)
-        self.attempt(110, 4 * self.patience)
+        self.attempt(Order(120, 0), self.patience)
+        if self.budget.upper > self.budget.lower * 11 // 10:
+            self.attempt(Order(MOVE, MOVE * self.budget.upper // self.atlas.exit), self.patience)
+            self.attempt(Order(110, 0), 2 * self.patience)
         return self.attempt(EXACT, INT64_MAX)
 
-    cdef int attempt(self, int weight, int64_t most_states) except -1 nogil:
+    cdef int attempt(self, Order order, int64_t most_states) except -1 nogil:
         """Search for a route that beats the best. Return whether that came to an end within `most_states`."""
         cdef State state
         cdef Entry entry
         cdef int walker
-        self.weight = weight
+        self.order = order
         self.states.open(1 + (self.grid.walkers + 1) // 2)
         self.nodes.open(&self.budget.arena)
         self.frontier.open(&self.budget.arena)
         state.held = 0
         for walker in range(MAX_WALKERS + 1):
             state.spots[walker] = walker
-        self.reach(&state, Node(0, 0, -1, 0))
+        self.reach(&state, Node(0, self.estimate(&state), -1, 0, 0))
         while not self.frontier.empty():
             entry = self.frontier.pop()
-            if <int>entry.cost > self.nodes[entry.item].cost:
+            if entry.priority != self.priority_of(self.nodes[entry.item]):
                 continue
-            if weight == EXACT:
-                self.budget.raise_lower(entry.priority // EXACT)
+            if order.trust == MOVE and not order.greed:
+                self.budget.raise_lower(entry.priority // MOVE)
             state = self.state_of(entry.item)
             if self.is_won(&state):
                 self.offer_route(entry.item)
@@ -126,43 +142,59 @@ cdef class KeySearch(Search):
         return state.held == self.grid.names if self.grid.wants_all else state.spots[0] == self.atlas.exit
 
     cdef int expand(self, int node, State state, int walker) except -1 nogil:
-        cdef uint64_t held = state.held
+        cdef uint64_t held = state.held, endings
         cdef Way* ways = self.atlas.ways_from(state.spots[walker], held)
-        cdef int cost = self.nodes[node].cost, spot
+        cdef int cost = self.nodes[node].cost, spot, estimate
+        if self.dead_ends.ready:
+            self.dead_ends.list_errands(state.spots[walker], held, ways)
         for spot in range(self.grid.walkers, self.atlas.exit + 1):
             # A way over another new key is no shorter than the two legs that stop there.
-            if ways[spot].cost < FAR and not ways[spot].passes & ~held and self.atlas.is_next(spot, held):
-                state.spots[walker] = spot
-                state.held = held | self.atlas.keys[spot] if spot < self.atlas.exit else held
-                self.reach(&state, Node(cost + ways[spot].cost, 0, node, walker))
-        return self.budget.spend(1 + self.atlas.exit // 16)
+            if ways[spot].cost == FAR or ways[spot].passes & ~held or not self.atlas.is_next(spot, held):
+                continue
+            endings = self.dead_ends.endings_after(spot)
+            if endings != ANY_NAME and not (self.branches.ready and endings & self.branches.last[walker]):
+                continue
+            state.spots[walker] = spot
+            state.held = held | self.atlas.keys[spot] if spot < self.atlas.exit else held
+            estimate = self.estimate(&state)
+            if endings != ANY_NAME:
+                estimate = max(estimate, min(self.branches.estimate_ending(state.spots, state.held, walker, endings), FAR))
+            if estimate < FAR:
+                self.reach(&state, Node(cost + ways[spot].cost, estimate, node, walker, self.nodes[node].legs + 1))
+        return self.budget.spend(4 + self.atlas.exit // 2)
 
     cdef inline int reach(self, const State* state, Node node) except -1 nogil:
+        """A state can come again: the bounds are not all consistent, and passing by a dead end raises its estimate."""
         cdef uint64_t words[1 + MAX_WALKERS]
-        node.estimate = 0 if self.is_won(state) else min(self.estimate(state), FAR)
-        self.budget.spend(2)
         if not self.budget.would_improve(<int64_t>node.cost + node.estimate):
             return 0
         memcpy(words, state, sizeof(State))
         cdef int index = self.states.add(words)
         if self.states.fresh:
             self.nodes.push(node)
-        elif node.cost < self.nodes[index].cost:  # the bounds are not all consistent, so a state can come again
+        elif node.cost < self.nodes[index].cost:
+            self.nodes[index] = node
+        elif node.cost == self.nodes[index].cost and node.estimate < self.nodes[index].estimate:
             self.nodes[index] = node
         else:
             return 0
-        self.frontier.push(<int64_t>EXACT * node.cost + <int64_t>self.weight * node.estimate, node.cost, index)
+        self.frontier.push(self.priority_of(node), node.cost, index)
         return 0
 
-    cdef inline int64_t estimate(self, const State* state) except -1 nogil:
+    cdef inline int64_t priority_of(self, Node node) noexcept nogil:
+        return MOVE * node.cost + self.order.trust * node.estimate - self.order.greed * node.legs
+
+    cdef inline int estimate(self, const State* state) except -1 nogil:
         cdef int64_t best = 0
+        if self.is_won(state):
+            return 0
         if self.tours.ready:
             best = self.tours.estimate(state.spots, state.held)
         if self.branches.ready:
             best = max(best, self.branches.estimate(state.spots, state.held))
         if self.spanning.ready:
             best = max(best, self.spanning.estimate(state.spots, state.held))
-        return best
+        return min(best, FAR - 1)
 
     cdef int offer_route(self, int node) except -1 nogil:
         cdef State before, after

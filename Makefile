@@ -1,0 +1,52 @@
+# Each target sets up what it needs in .venv. It takes Python 3.11 or later, make and a C++ compiler.
+PYTHON ?= python3
+BIN := .venv/bin
+KERNELS := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.hpp')
+
+.PHONY: install demo test lint bench sanitize package clean
+
+install: .venv/built
+
+demo: .venv/built
+	$(BIN)/keyturn solve --route examples/vault.in
+
+test: .venv/built .venv/has-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/built .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter-out %.hpp,$(KERNELS))
+	$(BIN)/mypy
+	$(BIN)/stubtest $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
+	$(BIN)/lint-imports
+
+bench: .venv/built
+	$(BIN)/python -m benchmarks $(TIERS)
+
+sanitize: .venv/built .venv/has-test
+	bash .ci/sanitize
+
+package: .venv/built .venv/has-lint
+	bash .ci/package
+
+clean:
+	rm -rf .venv build dist src/*.egg-info
+	find src \( -name '*.so' -o -name '*.pyd' \) -delete
+
+# The first build compiles every kernel; later ones only those that changed.
+.venv/built: .venv/has-build setup.py $(KERNELS)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@
+
+.venv/has-build: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "keyturn needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade 'pip>=25.1'
+	$(BIN)/pip install --quiet --group build
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+.venv/has-%: .venv/has-build
+	$(BIN)/pip install --quiet --group $*
+	touch $@

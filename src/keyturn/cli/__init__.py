@@ -1,0 +1,75 @@
+"""The `keyturn` command. Each subcommand is a module with `configure` and `run`, loaded only when it is asked for."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from io import TextIOWrapper
+
+from keyturn import __version__
+from keyturn.cli.shared import BAD_INPUT, INTERRUPTED, LIMIT, HelpLayout, UsageError, complain
+from keyturn.errors import LevelError
+
+_COMMANDS = {
+    "solve": "print the least number of moves",
+    "verify": "replay a route by the rules",
+}
+_EXAMPLES = """\
+examples:
+  keyturn solve < level.in               the judge's answer
+  keyturn solve --route level.in         and a route that takes so many moves
+  keyturn verify level.in RRDD           is this route legal, and does it win?
+
+exit status: 0 done, 1 a fault was found, 2 bad input or usage, 3 a limit came before the proof, 130 interrupted
+"""
+_BROKEN_PIPE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+    except (LevelError, UsageError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except MemoryError:
+        complain("keyturn: the machine's memory ran out")
+        return LIMIT
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if isinstance(error, BrokenPipeError):  # as in `keyturn solve | head`
+            return _BROKEN_PIPE
+        complain(f"{error.filename or 'keyturn'}: {error.strerror or error}")
+        return BAD_INPUT
+    return status
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0] not in _COMMANDS:
+        _overview().parse_args(words[:1])
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not be what a narrow locale trips over
+    command = import_module(f"keyturn.cli.{words[0]}")
+    parser = argparse.ArgumentParser(f"keyturn {words[0]}", description=command.__doc__, formatter_class=HelpLayout)
+    command.configure(parser)
+    rest = words[1:]
+    status: int = command.run(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "keyturn",
+        description="Exact answers for grid mazes whose state changes as you walk.",
+        epilog=_EXAMPLES,
+        formatter_class=HelpLayout,
+    )
+    parser.add_argument("--version", action="version", version=f"keyturn {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser

@@ -1,0 +1,114 @@
+"""What the commands have in common: exit statuses, options, and reading levels."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from io import BufferedIOBase
+from typing import cast
+
+from keyturn import formats
+from keyturn.errors import LevelError, printable
+from keyturn.formats import text
+from keyturn.level import Level
+from keyturn.replay import verify
+from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result
+
+DONE, FAULT, BAD_INPUT, LIMIT, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+class UsageError(Exception):
+    """A request that cannot be met, for a reason other than a bad level."""
+
+
+class HelpLayout(argparse.RawDescriptionHelpFormatter):
+    """Has a fixed width: asking the terminal for its own would import shutil on every run."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=28, width=100)
+
+
+def worst(statuses: Iterable[int]) -> int:
+    """Over several levels, bad input comes before a fault, and a fault before a limit."""
+    return max(statuses, key=[DONE, LIMIT, FAULT, BAD_INPUT].index, default=DONE)
+
+
+def complain(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def is_live() -> bool:
+    """Whether a person is watching standard error."""
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def positive(word: str) -> float:
+    try:
+        number = float(word)
+    except ValueError:
+        number = 0
+    if not number > 0:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a number above 0")
+    return number
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading levels")
+    names = ", ".join(formats.FORMATS)
+    group.add_argument("--format", choices=formats.FORMATS, metavar="NAME", help=f"{names} (default: by the content)")
+    group.add_argument("--split-start", action="store_true", help="make four walkers of a collect level's one")
+
+
+def add_limit_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("limits, for each level")
+    group.add_argument("--time-limit", type=positive, metavar="SECONDS", help="default: none")
+    group.add_argument(
+        "--memory-limit", type=positive, default=DEFAULT_MEMORY_LIMIT, metavar="MIB", help="default: %(default)s"
+    )
+
+
+def limits_of(options: argparse.Namespace) -> Limits:
+    return Limits(options.time_limit, options.memory_limit)
+
+
+def read(path: str, options: argparse.Namespace) -> Iterator[formats.Found]:
+    """The levels of a file, or of standard input for `-`, with each error in its place."""
+    how = formats.Options(options.format, options.split_start)
+    try:
+        if path != "-":
+            yield from formats.read_path(path, how)
+            return
+        yield from formats.read_stream(_standard_input(), path, how)
+    except LevelError as error:
+        yield error
+
+
+def read_standard_input() -> str:
+    return text.join(text.decode(_standard_input(), "-"), "-")
+
+
+def _standard_input() -> BufferedIOBase:
+    if sys.stdin is None:
+        raise LevelError("standard input is closed", "-")
+    if sys.stdin.isatty():
+        complain("Reading from the terminal. End with Ctrl-D (Ctrl-Z on Windows).")
+    return cast(BufferedIOBase, sys.stdin.buffer)
+
+
+def read_one(path: str, options: argparse.Namespace) -> Level:
+    return formats.only(read(path, options), path)
+
+
+def describe_bounds(lower: int | None, upper: int | None) -> str:
+    if upper is None:
+        return f"at least {lower or 0:,} moves, and no route found yet"
+    return f"at least {lower or 0:,} and at most {upper:,} moves"
+
+
+def confirm(level: Level, result: Result) -> None:
+    """No route is printed, or counted on, before the plain rules have replayed it."""
+    if result.route is None:
+        return
+    verdict = verify(level, result.route)
+    if not verdict.ok or verdict.moves != result.upper_bound:
+        raise UsageError(f"{level.name}: a bug in keyturn, please report it: its own route fails ({verdict.reason})")

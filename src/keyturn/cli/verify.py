@@ -1,0 +1,40 @@
+"""Replay a route by the plain rules. It passes if every move is legal and the last one wins."""
+
+import argparse
+import os
+
+from keyturn.cli import shared
+from keyturn.errors import counted, printable
+from keyturn.replay import verify
+
+_EXAMPLES = """\
+A route has a letter for each move: U D L R step, T turns rooms, P presses a switch. A digit chooses a walker.
+
+examples:
+  keyturn verify level.in RRDDTR
+  keyturn verify level.in - < route.txt
+"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EXAMPLES
+    parser.add_argument("path", nargs="?", default="-", metavar="LEVEL", help="standard input if it is - or left out")
+    parser.add_argument("route", metavar="ROUTE", help="the moves; standard input if it is -")
+    parser.add_argument("--json", action="store_true", help="print a JSON object")
+    shared.add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.route == options.path == "-":
+        raise shared.UsageError("keyturn verify: the level and the route cannot both come from standard input")
+    if options.path == "-" and os.path.isfile(options.route):
+        raise shared.UsageError(f"keyturn verify: give a route after {options.route}")
+    level = shared.read_one(options.path, options)
+    verdict = verify(level, shared.read_standard_input() if options.route == "-" else options.route)
+    if options.json:
+        import json
+
+        print(json.dumps({"level": level.name, **verdict._asdict()}))
+    else:
+        print(f"ok: the route wins in {counted(verdict.moves, 'move')}" if verdict.ok else printable(f"{verdict.reason}"))
+    return shared.DONE if verdict.ok else shared.FAULT

@@ -1,0 +1,91 @@
+"""Level -> Result, by the kernel that suits the level's tiles."""
+
+import time
+from collections.abc import Sequence
+
+from keyturn.level import Level
+from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result, Watcher, count_moves
+from keyturn.solver.budget import Budget, Search, run_all
+from keyturn.solver.keys import KeyPuzzle
+from keyturn.solver.puzzle import LinearPuzzle, Puzzle
+from keyturn.solver.rooms import RoomPuzzle
+
+_ALREADY_WON = Result("optimal", 0, "", 0, 0, None)
+_QUICK_FLOOD = 2_000_000  # cells that can be flooded after the time is up without overrunning it much
+_HELD_FOR_A_CELL = 2  # bytes outside a kernel's arena: the level, and its codes
+
+
+def solve(
+    level: Level, *, time_limit: float | None = None, memory_limit: float | None = DEFAULT_MEMORY_LIMIT
+) -> Result:
+    """The least number of moves and a route that takes them, or why there is none.
+
+    If `time_limit` (seconds) or `memory_limit` (MiB) comes first, the status is "limit" and the bounds are still true.
+    """
+    return solve_batch([level], Limits.checked(time_limit, memory_limit))[0]
+
+
+def solve_batch(levels: Sequence[Level], limits: Limits, watcher: Watcher | None = None, spent: float = 0) -> list[Result]:
+    """Solve levels in turn, each within the limits, of whose time `spent` seconds are already gone."""
+    jobs = [_Job(level, limits, watcher, spent) for level in levels]
+    run_all([job.search for job in jobs if job.search is not None])
+    return [job.result() for job in jobs]
+
+
+def puzzle_of(level: Level) -> Puzzle:
+    if level.is_plain():
+        return KeyPuzzle(level)
+    return RoomPuzzle(level)
+
+
+def budget_for(level: Level, limits: Limits, watcher: Watcher | None = None) -> Budget:
+    size = None if limits.mebibytes is None else limits.mebibytes * 2**20 - _HELD_FOR_A_CELL * len(level.cells)
+    return Budget(limits.seconds, size, watcher)
+
+
+class _Job:
+    """One level on its way through a kernel: what must be done before the search, and after."""
+
+    def __init__(self, level: Level, limits: Limits, watcher: Watcher | None, spent: float) -> None:
+        self.limits = limits
+        self.puzzle: Puzzle | None = None
+        self.search: Search | None = None
+        self.fallback: str | None = None
+        if level.tile(level.starts[0]).exit if level.goal == "exit" else not level.key_names():
+            return
+        started = time.monotonic()
+        self.puzzle = puzzle_of(level)
+        if len(level.cells) > _QUICK_FLOOD and limits.seconds is not None and isinstance(self.puzzle, LinearPuzzle):
+            self.fallback = self.puzzle.any_route()
+            if self.fallback is None:
+                return
+            spent += time.monotonic() - started
+        self.search = self.puzzle.search(budget_for(level, limits.after(spent) if spent else limits, watcher))
+
+    def result(self) -> Result:
+        if self.puzzle is None:
+            return _ALREADY_WON
+        if self.search is None:
+            return _unsolvable(self.puzzle)
+        if self.search.stopped_by is not None:
+            return self._at_limit(self.puzzle, self.search)
+        route, moves = self.search.route, self.search.budget.upper
+        return _unsolvable(self.puzzle) if route is None else Result("optimal", moves, route, moves, moves, None)
+
+    def _at_limit(self, puzzle: Puzzle, search: Search) -> Result:
+        route, lower = search.route or self.fallback, max(search.budget.lower, 1)
+        if route is None and isinstance(puzzle, LinearPuzzle):
+            try:
+                route = puzzle.any_route()
+                if route is None:
+                    return _unsolvable(puzzle)
+            except MemoryError:  # the machine's own memory, this time
+                route = None
+        upper = None if route is None else count_moves(route)
+        if lower == upper:
+            return Result("optimal", upper, route, upper, upper, None)
+        return Result("limit", None, route, lower, upper, self.limits.describe(search.stopped_by == "time"))
+
+
+def _unsolvable(puzzle: Puzzle) -> Result:
+    return Result("unsolvable", None, None, None, None, puzzle.why_unsolvable())

@@ -1,0 +1,15 @@
+from collections.abc import Iterable
+from typing import final
+
+from keyturn.level import Position
+from keyturn.solver.budget import Budget
+from keyturn.tiles import Tile
+
+def codes_for(legend: dict[str, Tile], names: list[str], wants_all: bool) -> dict[str, int]: ...
+@final
+class Grid:
+    def __init__(
+        self, budget: Budget, codes: bytes, width: int, starts: Iterable[Position], names: int, wants_all: bool
+    ) -> None: ...
+    def copy(self) -> Grid: ...
+    def count_keys(self) -> int: ...

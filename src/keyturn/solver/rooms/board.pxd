@@ -1,0 +1,41 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from keyturn.solver.budget cimport Budget
+from keyturn.solver.native cimport LEFT, Array
+
+
+cdef enum:  # a room's code: the axes on which it is open while unturned, and whether it is an exit
+    HORIZONTAL = 1
+    VERTICAL = 2
+    BOTH = 3
+    EXIT = 4
+
+
+cdef struct Step:  # of a path, with the turns that a search had in mind
+    uint8_t direction
+    uint8_t press  # T comes first
+    uint8_t turned  # the row or column that is stepped into was taken to be turned
+    uint8_t merged  # it starts from a state that was merged with others
+
+
+cdef inline int axis_of(int direction) noexcept nogil:
+    return HORIZONTAL if direction >= LEFT else VERTICAL
+
+
+cdef inline int open_axes(uint8_t code, int turned) noexcept nogil:
+    return (code >> turned & HORIZONTAL) | (code << turned & VERTICAL)
+
+
+@cython.final
+cdef class Board:
+    cdef Budget budget
+    cdef bytes source
+    cdef const uint8_t* unpadded
+    cdef int height, width, stride, start
+    cdef int steps[4]  # what each direction adds to a cell
+    cdef Array[uint8_t] rooms  # with a border of shut ones
+    cdef Array[uint8_t] lines  # for `spell`: whether each row, then each column, is turned
+
+    cdef int load(self) except -1 nogil
+    cdef int spell(self, Array[Step]* path, Array[char]* route) except -1 nogil

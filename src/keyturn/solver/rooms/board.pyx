@@ -1,0 +1,52 @@
+"""A level of turning rooms, as the kernels read it."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from keyturn.solver.native cimport DOWN, RIGHT, UP, letter_of
+
+
+@cython.final
+cdef class Board:
+    def __init__(self, Budget budget, bytes codes, int width, int start_row, int start_column):
+        self.budget = budget
+        self.source = codes
+        self.unpadded = codes
+        self.width = width
+        self.height = len(codes) // width
+        self.stride = width + 2
+        self.steps[UP], self.steps[DOWN], self.steps[LEFT], self.steps[RIGHT] = -self.stride, self.stride, -1, 1
+        self.start = (start_row + 1) * self.stride + start_column + 1
+
+    cdef int load(self) except -1 nogil:
+        cdef int row
+        self.rooms.open(&self.budget.arena, (self.height + 2) * self.stride)
+        for row in range(self.height):
+            memcpy(&self.rooms[(row + 1) * self.stride + 1], self.unpadded + row * self.width, self.width)
+            self.budget.spend(1 + self.width // 64)
+        return 0
+
+    cdef int spell(self, Array[Step]* path, Array[char]* route) except -1 nogil:
+        """Make a true route of a path that only goes round corners in rooms that are open on both axes.
+
+        T turns all four neighbours and not the walker's own room, so it can always open the next room. The path's own
+        presses are kept where the next room is open either way.
+        """
+        cdef int cell = self.start, row = cell // self.stride, column = self.height + 2 + cell % self.stride
+        cdef int index, next_row, next_column, axes
+        cdef Step step
+        self.lines.open(&self.budget.arena, self.height + 2 + self.stride)
+        route.clear()
+        for index in range(path.size):
+            step = path[0][index]
+            cell += self.steps[step.direction]
+            next_row = row + (step.direction == DOWN) - (step.direction == UP)
+            next_column = column + (step.direction == RIGHT) - (step.direction == LEFT)
+            axes = open_axes(self.rooms[cell], self.lines[next_row] ^ self.lines[next_column])
+            if <bint>step.press if axes == BOTH else axes != axis_of(step.direction):
+                self.lines[row] ^= 1
+                self.lines[column] ^= 1
+                route.push(b"T")
+            route.push(letter_of(step.direction))
+            row, column = next_row, next_column
+        return self.budget.spend(path.size // 8)

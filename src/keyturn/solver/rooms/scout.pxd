@@ -1,0 +1,39 @@
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from keyturn.solver.budget cimport Budget
+from keyturn.solver.native cimport Array, Buckets
+from keyturn.solver.rooms.board cimport Board, Step
+from keyturn.solver.rooms.memory cimport Memory
+from keyturn.solver.table cimport StateTable
+
+
+cdef struct Node:
+    int cost
+    int parent
+    int row, column
+    uint8_t direction, press, expanded
+
+
+@cython.final
+cdef class Scout:
+    cdef Budget budget
+    cdef Board board
+    cdef Memory memory
+    cdef int* estimates
+    cdef bint guided
+    cdef int breadth
+    cdef int found  # the node that reached an exit, or -1
+    cdef StateTable states  # the cell, and the turned lines that are remembered there
+    cdef Array[Node] nodes
+    cdef Array[uint64_t] turned  # for each node, all the turned lines
+    cdef Array[int] expanded_here  # for each place
+    cdef Array[uint64_t] lines, key
+    cdef Buckets frontier
+
+    cdef int run(self, int* estimates, bint guided, int breadth, int64_t most_states) except -1 nogil
+    cdef int step(self, int parent, int direction, int press) except -1 nogil
+    cdef int reach(self, Node node, int place) except -1 nogil
+    cdef int place_at(self, const uint64_t* lines, int row, int column) noexcept nogil
+    cdef bint is_full(self, int place) noexcept nogil
+    cdef int trace(self, Array[Step]* path) except -1 nogil

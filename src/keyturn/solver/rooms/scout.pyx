@@ -1,0 +1,113 @@
+"""A search over true states, which keeps only the cheapest of those that agree on the lines that `Memory` keeps.
+
+Its routes are upper bounds. If every line is kept and no place is ever full, it is plain A*, and exact.
+"""
+
+cimport cython
+from libcpp.algorithm cimport reverse
+
+from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP
+from keyturn.solver.rooms.board cimport EXIT, HORIZONTAL, axis_of, open_axes
+from keyturn.solver.rooms.estimates cimport place_of, turned_in
+from keyturn.solver.rooms.memory cimport COLUMN, ROW, Slot
+
+
+@cython.final
+cdef class Scout:
+    def __init__(self, Memory memory):
+        self.memory = memory
+        self.board = memory.board
+        self.budget = memory.budget
+        self.states = StateTable(self.budget)
+
+    cdef int run(self, int* estimates, bint guided, int breadth, int64_t most_states) except -1 nogil:
+        """Search below the upper bound, and return whether that came to an end within `most_states`.
+
+        `guided` orders the search by the estimates, which must then be consistent; otherwise they only prune.
+        A place is full after `breadth` times the states that `Memory` gives it room for, or never if that is 0.
+        """
+        cdef int node, place, direction, start = self.board.start
+        self.estimates, self.guided, self.breadth, self.found = estimates, guided, breadth, -1
+        self.states.open(1 + self.memory.words)
+        self.nodes.open(&self.budget.arena)
+        self.turned.open(&self.budget.arena)
+        self.expanded_here.open(&self.budget.arena, 4 * self.board.rooms.size)
+        self.lines.open(&self.budget.arena, self.memory.words)
+        self.key.open(&self.budget.arena, self.states.width)
+        self.frontier.open(&self.budget.arena)
+        self.reach(Node(0, -1, start // self.board.stride, start % self.board.stride, 0, 0, 0), place_of(start, 0, 0))
+        while not self.frontier.empty() and self.states.count <= most_states:
+            node = self.frontier.pop()
+            place = self.place_at(&self.turned[<int64_t>node * self.memory.words], self.nodes[node].row, self.nodes[node].column)
+            if self.board.rooms[place >> 2] & EXIT:
+                self.found = node
+                return True
+            if self.nodes[node].expanded or self.is_full(place):
+                continue
+            self.nodes[node].expanded = True
+            self.expanded_here[place] += 1
+            for direction in range(4):
+                if open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction):
+                    if self.board.rooms[(place >> 2) + self.board.steps[direction]]:
+                        self.step(node, direction, 0)
+                        self.step(node, direction, 1)  # two presses undo each other
+            self.budget.spend(2 + 2 * self.memory.words)
+        return self.frontier.empty()
+
+    cdef inline int step(self, int parent, int direction, int press) except -1 nogil:
+        cdef Node node = self.nodes[parent]
+        cdef uint64_t* lines = self.lines.data
+        cdef Slot row = self.memory.slot_of(ROW, node.row), column = self.memory.slot_of(COLUMN, node.column), lost
+        cdef int word, place, reach = 16 * self.memory.words
+        for word in range(self.memory.words):
+            lines[word] = self.turned[<int64_t>parent * self.memory.words + word]
+        lines[row.word] ^= row.bit * press
+        lines[column.word] ^= column.bit * press
+        node = Node(node.cost + 1 + press, parent, node.row + (direction == DOWN) - (direction == UP),
+                    node.column + (direction == RIGHT) - (direction == LEFT), direction, press, False)
+        # A line that is out of a set's reach passes for unturned. `Board.spell` puts that right.
+        if axis_of(direction) == HORIZONTAL:
+            lost = self.memory.slot_of(COLUMN, node.column + reach)
+        else:
+            lost = self.memory.slot_of(ROW, node.row + reach)
+        lines[lost.word] &= ~lost.bit
+        place = self.place_at(lines, node.row, node.column)
+        if not open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction) or self.is_full(place):
+            return 0
+        if self.estimates[place] < FAR and self.budget.would_improve(node.cost + self.estimates[place]):
+            self.reach(node, place)
+        return 0
+
+    cdef inline int reach(self, Node node, int place) except -1 nogil:
+        cdef int word, words = self.memory.words
+        self.key[0] = place
+        for word in range(words):
+            self.key[1 + word] = self.lines[word] & self.memory.remembered(place >> 2, node.row, node.column, word)
+        cdef int index = self.states.add(self.key.data)
+        if self.states.fresh:
+            self.nodes.extend(1)
+            self.turned.extend(words)
+        elif node.cost >= self.nodes[index].cost:
+            return 0
+        self.nodes[index] = node
+        for word in range(words):
+            self.turned[<int64_t>index * words + word] = self.lines[word]
+        self.frontier.push(node.cost + self.guided * self.estimates[place], index)
+        return 0
+
+    cdef inline int place_at(self, const uint64_t* lines, int row, int column) noexcept nogil:
+        cdef Slot in_row = self.memory.slot_of(ROW, row), in_column = self.memory.slot_of(COLUMN, column)
+        return place_of(row * self.board.stride + column, lines[in_row.word] & in_row.bit != 0,
+                        lines[in_column.word] & in_column.bit != 0)
+
+    cdef inline bint is_full(self, int place) noexcept nogil:
+        return self.breadth and self.expanded_here[place] >= <int64_t>self.breadth * self.memory.room_in(place >> 2)
+
+    cdef int trace(self, Array[Step]* path) except -1 nogil:
+        cdef int node = self.found
+        path.clear()
+        while self.nodes[node].parent >= 0:
+            path.push(Step(self.nodes[node].direction, self.nodes[node].press, False, False))
+            node = self.nodes[node].parent
+        reverse(path.data, path.data + path.size)
+        return 0

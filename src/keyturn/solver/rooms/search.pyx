@@ -1,0 +1,113 @@
+"""Turning rooms: close in on the optimum from both sides.
+
+A sweep that forgets lines gives a lower bound, and scouts find true routes. Where a short path of the sweep cheated on
+a line, the next sweep remembers that line there. Each sweep also sharpens the estimates, which prune the next.
+"""
+
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t
+
+from keyturn.solver.budget cimport Search
+from keyturn.solver.native cimport FAR, Array
+from keyturn.solver.rooms.board cimport Board, Step
+from keyturn.solver.rooms.estimates cimport count_steps_to_go, place_of
+from keyturn.solver.rooms.hindsight cimport Hindsight
+from keyturn.solver.rooms.memory cimport Memory
+from keyturn.solver.rooms.scout cimport Scout
+from keyturn.solver.rooms.sweep cimport Sweep
+
+cdef enum:  # only speed depends on these
+    WHOLE_WINDOW = 15  # on a board of up to 16 rooms a side, this forgets nothing
+    SWEEP_WINDOW = 1
+    SCOUT_WINDOW = 3
+    SCOUT_BREADTH = 2
+    SWEEPS_FOR_A_SCOUT = 3
+    SAMPLES = 64  # paths that are examined after a sweep
+    SAMPLE_SLACK = 2  # how much longer than the shortest they may be
+
+
+@cython.final
+cdef class RoomSearch(Search):
+    """A small board is first searched outright, for `patience` states. A place starts with `room` for so many states.
+
+    Tests lower both, to take small levels down the roads of large ones.
+    """
+
+    cdef Board board
+    cdef Memory memory
+    cdef Scout scout
+    cdef Sweep sweep
+    cdef Hindsight hindsight
+    cdef int64_t patience
+    cdef int room
+    cdef Array[int] estimates  # for each place: no route that beats the best has fewer moves to go from there
+    cdef Array[Step] path
+    cdef Array[char] letters
+
+    def __init__(self, Board board, *, patience=2000, room=4):
+        self.board = board
+        self.budget = board.budget
+        self.memory = Memory(board)
+        self.scout = Scout(self.memory)
+        self.sweep = Sweep(self.memory)
+        self.hindsight = Hindsight(self.sweep)
+        self.patience = patience
+        self.room = room
+
+    cdef int run(self) except -1 nogil:
+        self.board.load()
+        count_steps_to_go(self.board, &self.estimates)
+        cdef int steps = self.estimates[place_of(self.board.start, 0, 0)]
+        if steps == FAR:
+            return 0
+        self.budget.raise_lower(steps)
+        self.memory.open()
+        self.path.open(&self.budget.arena)
+        self.letters.open(&self.budget.arena)
+        if max(self.board.height, self.board.width) <= WHOLE_WINDOW + 1:
+            if self.explore(WHOLE_WINDOW, True, 0, self.patience):
+                return 0
+        return self.close_in()
+
+    cdef int close_in(self) except -1 nogil:
+        cdef int sweeps = 0
+        # The first estimates prune little, so the first scout and the first sweep are as coarse as they can be.
+        self.memory.least_room = 1
+        self.explore(0, True, 1, INT64_MAX)
+        self.memory.least_room = min(self.room, 2)
+        while self.is_open():
+            self.tighten(SWEEP_WINDOW if sweeps else 0)
+            self.memory.least_room = self.room
+            if self.is_open() and sweeps % SWEEPS_FOR_A_SCOUT == 0:
+                self.explore(SCOUT_WINDOW, False, SCOUT_BREADTH, INT64_MAX)
+            sweeps += 1
+        return 0
+
+    cdef inline bint is_open(self) noexcept nogil:
+        return self.budget.would_improve(self.budget.lower)
+
+    cdef int explore(self, int window, bint guided, int breadth, int64_t most_states) except -1 nogil:
+        """Scout for a better route, and return whether that came to an end."""
+        self.memory.set_window(window)
+        cdef bint ended = self.scout.run(self.estimates.data, guided, breadth, most_states)
+        if self.scout.found >= 0:
+            self.scout.trace(&self.path)
+            self.offer_path()
+        return ended
+
+    cdef int tighten(self, int window) except -1 nogil:
+        cdef int sample
+        self.memory.set_window(window)
+        self.sweep.run(self.estimates.data)
+        for sample in range(SAMPLES):
+            if not self.is_open():
+                return 0
+            self.hindsight.draw_path(min(sample, SAMPLE_SLACK, self.budget.upper - 1 - self.budget.lower), &self.path)
+            self.offer_path()
+            self.memory.learn_from(&self.path)
+        self.memory.make_room()
+        return self.hindsight.sharpen(&self.estimates)
+
+    cdef int offer_path(self) except -1 nogil:
+        self.board.spell(&self.path, &self.letters)
+        return self.offer(self.letters.data, self.letters.size, self.letters.size)

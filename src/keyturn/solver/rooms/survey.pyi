@@ -1,0 +1,9 @@
+from typing import final
+
+from keyturn.solver.rooms.board import Board
+
+@final
+class Survey:
+    def __init__(self, board: Board, *, to_the_end: bool = False) -> None: ...
+    def route(self) -> str | None: ...
+    def reached(self) -> bytes: ...

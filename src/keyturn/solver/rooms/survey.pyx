@@ -1,0 +1,97 @@
+"""One flood over (room, axis): in linear time, all that the walker can reach, and some route if there is one.
+
+Any neighbour that has doors can be entered, with or without a T, and a room that has two is left along the axis on
+which it was entered. So which lines are turned has no bearing on what can be reached.
+"""
+
+cimport cython
+from libc.stdint cimport uint8_t
+from libcpp.algorithm cimport reverse
+
+from keyturn.solver.native cimport LEFT, UP, Array, lowest_bit
+from keyturn.solver.rooms.board cimport BOTH, EXIT, HORIZONTAL, Board, Step, axis_of
+
+cdef enum:
+    ENTERED = 16  # shifted by a direction, and set in a room's code: the flood came in by such a step
+    ANY_ENTRY = 15 * ENTERED
+
+
+cdef inline int entries_that_serve(uint8_t code, int axes) noexcept nogil:
+    """The steps into a room after which it can be left along these axes."""
+    if code & BOTH == BOTH:
+        return ANY_ENTRY
+    return 3 * ENTERED << (LEFT if axes == HORIZONTAL else UP)
+
+
+@cython.final
+cdef class Survey:
+    """Floods until it finds an exit or, with `to_the_end`, until nothing is left."""
+
+    cdef Board board
+    cdef bint to_the_end
+    cdef int start_axes, exit, last_axis
+    cdef Array[int] current, following  # 4 * cell + the axes on which it can be left
+
+    def __init__(self, Board board, *, bint to_the_end=False):
+        self.board = board
+        self.to_the_end = to_the_end
+        with nogil:
+            self.flood()
+
+    cdef int flood(self) except -1 nogil:
+        cdef int index, start = self.board.start
+        self.board.load()
+        self.current.open(&self.board.budget.arena)
+        self.following.open(&self.board.budget.arena)
+        self.start_axes = self.board.rooms[start] & BOTH
+        self.board.rooms[start] = self.board.rooms[start] | entries_that_serve(self.board.rooms[start], self.start_axes)
+        self.following.push(4 * start + self.start_axes)
+        while self.following.size and (self.to_the_end or not self.exit):
+            self.current.swap(self.following)
+            self.following.clear()
+            for index in range(self.current.size):
+                self.leave(self.current[index] >> 2, self.current[index] & BOTH)
+            self.board.budget.spend(self.current.size // 4 + 1)
+        return 0
+
+    cdef inline int leave(self, int cell, int axes) except -1 nogil:
+        cdef int direction, beside, axis
+        cdef uint8_t code
+        for direction in range(4):
+            beside, axis = cell + self.board.steps[direction], axis_of(direction)
+            code = self.board.rooms[beside]
+            if axes & axis and code & BOTH and not code & entries_that_serve(code, axis):
+                self.board.rooms[beside] = code | ENTERED << direction
+                if not code & EXIT:
+                    self.following.push(4 * beside + (BOTH if code & BOTH == BOTH else axis))
+                elif not self.exit:
+                    self.exit, self.last_axis = beside, axis
+        return 0
+
+    def route(self):
+        cdef Array[Step] path
+        cdef Array[char] route
+        cdef int cell = self.exit, axis = self.last_axis, direction
+        if not self.exit:
+            return None
+        with nogil:
+            path.open(&self.board.budget.arena)
+            route.open(&self.board.budget.arena)
+            while cell != self.board.start or not axis & self.start_axes:
+                direction = lowest_bit(self.board.rooms[cell] & entries_that_serve(self.board.rooms[cell], axis)) - 4
+                path.push(Step(direction, False, False, False))
+                cell, axis = cell - self.board.steps[direction], axis_of(direction)
+            reverse(path.data, path.data + path.size)
+            self.board.spell(&path, &route)
+        return route.data[:route.size].decode("ascii")
+
+    def reached(self):
+        """A byte for each cell of the level: 1 if the walker can enter it, else 0."""
+        cdef bytearray flags = bytearray(self.board.height * self.board.width)
+        cdef char* flag = flags
+        cdef int row, column
+        for row in range(self.board.height):
+            for column in range(self.board.width):
+                flag[0] = self.board.rooms[(row + 1) * self.board.stride + column + 1] >= ENTERED
+                flag += 1
+        return bytes(flags)
