@@ -25,7 +25,9 @@ def solve(
     return solve_batch([level], Limits.checked(time_limit, memory_limit))[0]
 
 
-def solve_batch(levels: Sequence[Level], limits: Limits, watcher: Watcher | None = None, spent: float = 0) -> list[Result]:
+def solve_batch(
+    levels: Sequence[Level], limits: Limits, watcher: Watcher | None = None, spent: float = 0
+) -> list[Result]:
     """Solve levels in turn, each within the limits, of whose time `spent` seconds are already gone."""
     jobs = [_Job(level, limits, watcher, spent) for level in levels]
     run_all([job.search for job in jobs if job.search is not None])
@@ -35,7 +37,11 @@ def solve_batch(levels: Sequence[Level], limits: Limits, watcher: Watcher | None
 def puzzle_of(level: Level) -> Puzzle:
     if level.is_plain():
         return KeyPuzzle(level)
-    return RoomPuzzle(level)
+    if level.is_rooms():
+        return RoomPuzzle(level)
+    from keyturn.solver.mixed import MixedPuzzle
+
+    return MixedPuzzle(level)
 
 
 def budget_for(level: Level, limits: Limits, watcher: Watcher | None = None) -> Budget:

@@ -1,28 +1,19 @@
-"""Many levels at once: on all cores, in order, and never far ahead of the reader."""
+"""Solving many levels at once, in batches that make tiny levels worth a hand-over."""
 
-import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from functools import partial
-from threading import Event
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, wait
+from contextlib import closing
 
 from keyturn.level import Level
 from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result, Watcher
 from keyturn.solver import solve_batch
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+from keyturn.solver.pool import cores, in_order, on_threads
 
 _BATCH_SECONDS = 0.005  # long enough to dwarf a hand-over, short enough to share the work evenly
 _MOST_LEVELS = 256
 _MOST_CELLS = 1 << 20
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def solve_many(
@@ -32,34 +23,9 @@ def solve_many(
     time_limit: float | None = None,
     memory_limit: float | None = DEFAULT_MEMORY_LIMIT,
 ) -> Iterator[Result]:
-    """`solve` for each level, in order, on all cores or on any `concurrent.futures.Executor`. The limits are for each."""
+    """`solve` for each level, in order, on all cores or on any executor. The limits are for each level."""
     limits = Limits.checked(time_limit, memory_limit)
     return solve_on_threads(levels, limits) if executor is None else _on_executor(levels, limits, executor)
-
-
-def in_order(
-    submit: Callable[[Item], Future[Answer]], items: Iterable[Item], pending: deque[Future[Answer]], ahead: int
-) -> Iterator[Answer]:
-    """The answers for a stream of items. If the stream fails, the answers before that point still come first."""
-    stream = iter(items)
-    try:
-        while True:
-            try:
-                item = next(stream)
-            except StopIteration:
-                break
-            except Exception:
-                while pending:
-                    yield pending.popleft().result()
-                raise
-            pending.append(submit(item))
-            while pending and (len(pending) > ahead or pending[0].done()):
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
 
 
 class _Batches:
@@ -101,7 +67,11 @@ def _work(batch: list[Level], limits: Limits, watcher: Watcher | None = None) ->
 def _on_executor(levels: Iterable[Level], limits: Limits, executor: Executor) -> Iterator[Result]:
     batches = _Batches(levels)
     workers = getattr(executor, "_max_workers", None) or max(cores(), 32)  # a cluster does not say how large it is
-    for results, seconds in in_order(partial(executor.submit, _work, limits=limits), batches, deque(), 4 * workers):
+
+    def submit(batch: list[Level]) -> Future[tuple[list[Result], float]]:
+        return executor.submit(_work, batch, limits)
+
+    for results, seconds in in_order(submit, batches, deque(), 4 * workers):
         batches.learn(len(results), seconds)
         yield from results
 
@@ -111,35 +81,22 @@ def solve_on_threads(levels: Iterable[Level], limits: Limits, watcher: Watcher |
 
     The watcher follows the level that the reader is waiting for.
     """
-    workers, batches, abandoned = cores(), _Batches(levels), Event()
-    share = Limits(limits.seconds, limits.mebibytes and limits.mebibytes / workers)
+    batches = _Batches(levels)
+    share = Limits(limits.seconds, limits.mebibytes and limits.mebibytes / cores())
+    cramped = share.describe(out_of_time=False) if share != limits else ""
     pending: deque[Future[_Done]] = deque()
-    awaited = 0
 
-    def work(numbered: tuple[int, list[Level]]) -> _Done:
-        number, batch = numbered
-
-        def watch(lower: int, upper: int | None) -> None:
-            if abandoned.is_set():
-                raise CancelledError
-            if watcher is not None and number == awaited:
-                watcher(lower, upper)
-
+    def work(batch: list[Level], watch: Watcher) -> _Done:
         return batch, *_work(batch, share, watch)
 
-    cramped = share.describe(out_of_time=False) if share != limits else ""
-    with ThreadPoolExecutor(workers, thread_name_prefix="keyturn") as pool:
-        try:
-            for batch, results, seconds in in_order(partial(pool.submit, work), enumerate(batches), pending, 3 * workers):
-                batches.learn(len(batch), seconds)
-                for level, result in zip(batch, results, strict=True):
-                    if result.reason == cramped:
-                        wait(pending)
-                        result = _again(level, result, limits, seconds / len(batch), watcher)
-                    yield result
-                awaited += 1
-        finally:
-            abandoned.set()
+    with closing(on_threads(work, batches, watcher, pending)) as answers:
+        for batch, results, seconds in answers:
+            batches.learn(len(batch), seconds)
+            for level, result in zip(batch, results, strict=True):
+                if result.reason == cramped:
+                    wait(pending)
+                    result = _again(level, result, limits, seconds / len(batch), watcher)
+                yield result
 
 
 def _again(level: Level, first: Result, limits: Limits, spent: float, watcher: Watcher | None) -> Result:

@@ -1,9 +1,12 @@
 """What each family of levels offers to `solve` and `check`."""
 
 from abc import ABC, abstractmethod
+from typing import TypeVar
 
 from keyturn.level import Level
-from keyturn.solver.budget import Budget, Search
+from keyturn.solver.budget import Budget, Search, run_all
+
+AnySearch = TypeVar("AnySearch", bound=Search)
 
 
 class Puzzle(ABC):
@@ -31,6 +34,11 @@ class LinearPuzzle(Puzzle):
     @abstractmethod
     def reachable(self) -> bytes:
         """A byte for each cell: 1 if some legal route enters it, else 0."""
+
+
+def run(search: AnySearch) -> AnySearch:
+    run_all([search])
+    return search
 
 
 def encode(level: Level, codes: dict[str, int]) -> bytes:

@@ -66,5 +66,7 @@ class KeyPuzzle(LinearPuzzle):
                 clauses.append(f"walls cut {subject} off from the start")
             else:
                 thing = behind[thing]
-                clauses.append(f"{subject} is behind door {names[thing].upper() if len(names[thing]) == 1 else names[thing]}")
+                clauses.append(
+                    f"{subject} is behind door {names[thing].upper() if len(names[thing]) == 1 else names[thing]}"
+                )
         return ", ".join(clauses[:-1]) + ", and " + clauses[-1] if len(clauses) > 1 else clauses[0]

@@ -40,14 +40,15 @@ cdef class BranchBound(Bound):
 
     cdef int find_savings(self, uint64_t names) except -1 nogil:
         """Bridges on the way to the last key are walked once; the rest of that way is walked too, and costs extra."""
-        cdef int spot, name, whole
+        cdef int spot, name, whole, bridged
         while names:
             name = lowest_bit(names)
             names &= names - 1
             for spot in range(self.atlas.exit):
                 whole = self.atlas.free_from(spot)[self.spot_of[name]].cost
                 if whole < FAR:
-                    self.savings[spot * MAX_NAMES + name] = 2 * self.dead_ends.tree(bit(spot) | bit(self.spot_of[name])) - whole
+                    bridged = self.dead_ends.tree(bit(spot) | bit(self.spot_of[name]))
+                    self.savings[spot * MAX_NAMES + name] = bridged - (whole - bridged)
         return 0
 
     cdef int find_tangle(self, Bridge bridge, uint64_t anchors) except -1 nogil:
@@ -59,7 +60,8 @@ cdef class BranchBound(Bound):
         chains = sides
         tangle.beyond, tangle.names, tangle.cost = bridge.beyond, bridge.names, bridge.cost
         for crossings in range(MOST_CROSSINGS):
-            chains[0], chains[1] = sides[0] & self.atlas.awaited_by(chains[1]), sides[1] & self.atlas.awaited_by(chains[0])
+            chains[0], chains[1] = (sides[0] & self.atlas.awaited_by(chains[1]),
+                                    sides[1] & self.atlas.awaited_by(chains[0]))
             for side in range(2):
                 tangle.forcing[side][crossings] = chains[1 - side]  # the walker crosses once more, to the chain's head
         if tangle.forcing[0][0] | tangle.forcing[1][0]:
@@ -70,7 +72,7 @@ cdef class BranchBound(Bound):
         return self.estimate_ending(spots, held, -1, 0)
 
     cdef int64_t estimate_ending(self, const int* spots, uint64_t held, int mover, uint64_t endings) noexcept nogil:
-        """The bound for routes in which one walker ends at one of the given names; FAR or more if there is none."""
+        """The bound for routes in which one walker ends at one of the given names; FAR if there is none."""
         cdef int64_t total = 0
         cdef uint64_t last
         cdef int walker
@@ -78,7 +80,7 @@ cdef class BranchBound(Bound):
             last = self.last[walker] & endings if walker == mover else self.last[walker]
             if self.anchors[walker] & ~held:
                 total += self.walk(walker, spots[walker], self.anchors[walker] & ~held, last & ~held)
-        return total
+        return min(total, FAR)
 
     cdef inline int64_t walk(self, int walker, int spot, uint64_t left, uint64_t endings) noexcept nogil:
         cdef int64_t by_ending[MAX_NAMES]

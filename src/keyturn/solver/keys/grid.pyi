@@ -6,6 +6,7 @@ from keyturn.solver.budget import Budget
 from keyturn.tiles import Tile
 
 def codes_for(legend: dict[str, Tile], names: list[str], wants_all: bool) -> dict[str, int]: ...
+
 @final
 class Grid:
     def __init__(

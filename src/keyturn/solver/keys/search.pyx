@@ -158,7 +158,7 @@ cdef class KeySearch(Search):
             state.held = held | self.atlas.keys[spot] if spot < self.atlas.exit else held
             estimate = self.estimate(&state)
             if endings != ANY_NAME:
-                estimate = max(estimate, min(self.branches.estimate_ending(state.spots, state.held, walker, endings), FAR))
+                estimate = max(estimate, self.branches.estimate_ending(state.spots, state.held, walker, endings))
             if estimate < FAR:
                 self.reach(&state, Node(cost + ways[spot].cost, estimate, node, walker, self.nodes[node].legs + 1))
         return self.budget.spend(4 + self.atlas.exit // 2)

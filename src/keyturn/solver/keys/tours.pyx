@@ -28,7 +28,7 @@ cdef class TourBound(Bound):
 
     cdef int prepare(self, int64_t effort) except -1 nogil:
         cdef int64_t spots = self.atlas.exit
-        cdef int count = 0, spot
+        cdef int count = 0, spot, before
         if self.atlas.grid.walkers > 1:
             return False
         while count < MAX_CHOSEN and (spots * spots << count + 1) <= effort and self.fits(spots << count + 1):
@@ -37,7 +37,8 @@ cdef class TourBound(Bound):
         self.stops.open(&self.budget.arena)
         for spot in range(spots):
             if self.atlas.keys[spot] & self.chosen:
-                self.stops.push(Stop(spot, self.renumber(self.atlas.keys[spot]), self.renumber(self.atlas.before[spot])))
+                before = self.renumber(self.atlas.before[spot])
+                self.stops.push(Stop(spot, self.renumber(self.atlas.keys[spot]), before))
         self.lengths.open(&self.budget.arena, spots << count_bits(self.chosen))
         self.ready = True
         return self.chosen == self.atlas.required

@@ -63,7 +63,7 @@ cdef class Hindsight:
 
     cdef int sharpen(self, Array[int]* estimates) except -1 nogil:
         """A route that beats the best is a path of the sweep, so it has no less to go than its place's best state."""
-        cdef int node, index, place
+        cdef int node, index, place, total
         cdef Move move
         self.settled.open(&self.budget.arena, self.sweep.nodes.size)
         self.frontier.open(&self.budget.arena)
@@ -73,7 +73,8 @@ cdef class Hindsight:
         while not self.frontier.empty():
             node = self.frontier.pop()
             self.budget.spend(2)
-            if self.settled[node] or not self.budget.would_improve(self.sweep.nodes[node].cost + self.frontier.priority):
+            total = self.sweep.nodes[node].cost + self.frontier.priority
+            if self.settled[node] or not self.budget.would_improve(total):
                 continue
             self.settled[node] = True
             place, index = self.sweep.nodes[node].place, self.sweep.nodes[node].last_move

@@ -27,6 +27,7 @@ cdef class Scout:
         A place is full after `breadth` times the states that `Memory` gives it room for, or never if that is 0.
         """
         cdef int node, place, direction, start = self.board.start
+        cdef const uint64_t* lines
         self.estimates, self.guided, self.breadth, self.found = estimates, guided, breadth, -1
         self.states.open(1 + self.memory.words)
         self.nodes.open(&self.budget.arena)
@@ -38,7 +39,8 @@ cdef class Scout:
         self.reach(Node(0, -1, start // self.board.stride, start % self.board.stride, 0, 0, 0), place_of(start, 0, 0))
         while not self.frontier.empty() and self.states.count <= most_states:
             node = self.frontier.pop()
-            place = self.place_at(&self.turned[<int64_t>node * self.memory.words], self.nodes[node].row, self.nodes[node].column)
+            lines = &self.turned[<int64_t>node * self.memory.words]
+            place = self.place_at(lines, self.nodes[node].row, self.nodes[node].column)
             if self.board.rooms[place >> 2] & EXIT:
                 self.found = node
                 return True

@@ -1,0 +1,12 @@
+from typing import final
+
+from keyturn.solver.budget import Budget, Search
+from keyturn.solver.mixed.rulebook import Rulebook
+
+@final
+class ReachSearch(Search):
+    def __init__(
+        self, budget: Budget, book: Rulebook, *, wanted: list[int] | None = None, avoided: int = -1
+    ) -> None: ...
+    @property
+    def reached(self) -> bytes: ...

@@ -1,0 +1,8 @@
+from typing import final
+
+from keyturn.solver.budget import Budget, Search
+from keyturn.solver.mixed.rulebook import Rulebook
+
+@final
+class MixedSearch(Search):
+    def __init__(self, budget: Budget, book: Rulebook, *, patience: int = ...) -> None: ...

@@ -1,0 +1,130 @@
+"""Every road through the keys kernel against the plain rules."""
+
+import string
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from reference import assert_exact, explore, least_moves
+from strategies import collect_levels, dice, exit_levels, ground, key_text, strew, team_levels, text_of
+
+import keyturn
+from keyturn.solver.budget import Budget
+from keyturn.solver.keys import KeyPuzzle
+from keyturn.solver.keys.crowd import CrowdSearch
+from keyturn.solver.keys.search import KeySearch
+from keyturn.solver.puzzle import run
+
+pytestmark = pytest.mark.kernel
+
+key_levels = exit_levels | collect_levels | team_levels
+# No effort leaves the tour bound without a name, so the spanning bound leads; no patience goes on to the rash orders.
+TUNINGS = [
+    {"halls": halls, **tuning}
+    for halls in (False, True)
+    for tuning in ({}, {"effort": 0}, {"effort": 300}, {"patience": 0}, {"effort": 0, "patience": 3})
+]
+
+
+def searched(level, **tuning):
+    search = run(KeySearch(KeyPuzzle(level).grid(Budget()), **tuning))
+    assert search.route is None or search.budget.lower <= search.budget.upper
+    return search.route
+
+
+def moves_of(level, route):
+    verdict = keyturn.verify(level, route)
+    assert verdict.ok == (route is not None)
+    return verdict.moves if verdict.ok else None
+
+
+@given(key_levels)
+def test_every_terrain_and_bound_is_exact(level):
+    assume(level.goal == "exit" or level.key_names())
+    moves = least_moves(level)
+    assert keyturn.solve(level).moves == moves
+    for tuning in TUNINGS:
+        assert moves_of(level, searched(level, **tuning)) == moves, tuning
+
+
+@given(exit_levels | collect_levels)
+def test_the_search_from_cell_to_cell_is_exact(level):
+    assume(level.goal == "exit" or level.key_names())
+    assert_exact(level, run(CrowdSearch(KeyPuzzle(level).grid(Budget()))).route)
+
+
+@given(dice, st.sampled_from(["@", "@", "@@", "01"]))
+def test_dead_ends_and_their_bound_change_no_answer(rng, ends):
+    """Mazes too large for the plain search, against the open-floor terrain, which knows nothing of dead ends."""
+    letters = string.ascii_lowercase[: rng.randint(5, 11)]
+    grid = ground(rng, 13, 17)
+    if ends == "@@":
+        grid[6] = ["#"] * 17
+    text = text_of(strew(rng, grid, ends + letters + "".join(rng.sample(letters.upper(), rng.randint(2, 5)))))
+    level = keyturn.loads(text)
+    assert moves_of(level, searched(level, halls=False)) == moves_of(level, searched(level, halls=True, effort=0))
+
+
+@given(dice)
+def test_floods_cross_the_borders_of_words(rng):
+    width = rng.choice([61, 62, 63, 64, 126, 127, 140])
+    grid = [["#" if rng.random() < 0.15 else "." for _ in range(width)] for _ in range(rng.randint(2, 5))]
+    level = keyturn.loads(text_of(strew(rng, grid, "01ab" + "AB" * 12)))
+    assert moves_of(level, searched(level, halls=True)) == moves_of(level, searched(level, halls=False))
+    if rng.random() < 0.2:
+        assert_exact(level, searched(level, halls=True))
+
+
+@given(key_levels)
+def test_one_flood_finds_a_route_and_all_that_can_be_reached(level):
+    assume(level.goal == "exit" or level.key_names())
+    puzzle = KeyPuzzle(level)
+    assert (moves_of(level, puzzle.any_route()) is None) == (least_moves(level) is None)
+    if len(level.starts) == 1 and len(level.find(lambda tile: tile.type == "key")) < 7:
+        entered = {state.walkers[0] for state in explore(level)[0]}
+        assert {divmod(cell, level.width) for cell, flag in enumerate(puzzle.reachable()) if flag} == entered
+
+
+@given(dice, st.sampled_from(["exit", "all-keys"]))
+def test_mirroring_and_relabelling_keep_the_answer(rng, goal):
+    text = key_text(rng, goal, most=(25, 25), names=8)
+    rows = text.split()[2:]
+    letters = "".join(rng.sample(string.ascii_lowercase, 26))
+    relabelled = str.maketrans(string.ascii_letters, letters + letters.upper())
+    twins = [
+        rows[::-1],
+        [row[::-1] for row in rows],
+        list(zip(*rows, strict=True)),
+        [row.translate(relabelled) for row in rows],
+    ]
+    assert {keyturn.solve(keyturn.loads(text_of(twin))).moves for twin in twins} == {
+        keyturn.solve(keyturn.loads(text)).moves
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("0#1", "walls cut the exit off from the start"),
+        ("0A1", "the exit is behind door A, and there is no key a"),
+        ("bB0B1", "the exit is behind door B, and key b is behind door B"),
+        ("b#0B1", "the exit is behind door B, and walls cut key b off from the start"),
+        ("aB0A1\n##A##\n##b##", "the exit is behind door A, key a is behind door B, and key b is behind door A"),
+        ("@aBb", "key b is behind door B"),
+    ],
+)
+def test_an_unsolvable_level_says_why(text, reason):
+    assert keyturn.solve(keyturn.loads(text)) == ("unsolvable", None, None, None, None, reason)
+
+
+def test_a_level_thick_with_keys_is_solved():
+    rows = ["1FEDCBA" + "." * 43, "#" * 7 + "a" * 43, *["abcde" * 10] * 47, "0" + "a" * 48 + "f"]
+    assert keyturn.solve(keyturn.loads(text_of(rows))).moves == 49 + 49 + 49
+
+
+def test_sixty_four_names_still_get_this_kernel():
+    legend = "".join(f'"{chr(0x100 + n)}" = {{ type = "key", name = "k{n}" }}\n' for n in range(64))
+    row = "".join(chr(0x100 + n) for n in range(64))
+    level = keyturn.loads(f'format = 1\ngoal = "all-keys"\nmap = "{row[:10]}@{row[10:]}"\n[legend]\n{legend}')
+    assert level.is_plain()
+    assert keyturn.solve(level).moves == 10 + 64

@@ -1,0 +1,104 @@
+"""Every road through the rooms kernel against the plain rules."""
+
+import pytest
+from hypothesis import assume, given
+from reference import assert_exact, explore, least_moves, lost_states
+from strategies import dice, room_levels, text_of
+
+import keyturn
+from keyturn import rules
+from keyturn.solver.budget import Budget
+from keyturn.solver.puzzle import run
+from keyturn.solver.rooms import RoomPuzzle
+from keyturn.solver.rooms.search import RoomSearch
+
+pytestmark = pytest.mark.kernel
+
+
+def searched(level, **tuning):
+    search = run(RoomSearch(RoomPuzzle(level).board(Budget()), **tuning))
+    assert search.route is None or search.budget.lower <= len(search.route)
+    return search.route
+
+
+def winding(rng, height, width):
+    """A level whose only way doubles back, so that it meets again the lines that it has turned."""
+    grid = [rng.choices("ACD", (2, 3, 3), k=width) for _ in range(height)]
+    for number, column in enumerate(range(2, width - 1, 3)):
+        gap = height - 1 if number % 2 == 0 else 0
+        for row in range(height):
+            grid[row][column] = "A" if row == gap else "B"
+        grid[gap][column - 1] = grid[gap][column + 1] = "A"
+    grid[0][0] = grid[0][1] = grid[-1][-2] = grid[0][-1] = "A"
+    return keyturn.loads(text_of(grid))
+
+
+@given(room_levels)
+def test_the_outright_search_and_the_sweeps_are_exact(level):
+    assume(not level.tile(level.starts[0]).exit)
+    moves = least_moves(level)
+    for route in (keyturn.solve(level).route, searched(level, patience=0), searched(level, patience=0, room=1)):
+        assert (route is None) if moves is None else keyturn.verify(level, route) == (True, moves, None)
+
+
+@given(dice)
+def test_sweeps_that_forget_and_merge_agree_with_the_outright_search(rng):
+    level = winding(rng, rng.randint(5, 8), rng.randint(5, 8))
+    outright, swept = searched(level, patience=10**9), searched(level, patience=0, room=1)
+    assert (swept is None) if outright is None else keyturn.verify(level, swept) == (True, len(outright), None)
+
+
+@given(room_levels)
+def test_one_flood_finds_a_route_and_all_that_can_be_reached(level):
+    assume(not level.tile(level.starts[0]).exit and len(level.cells) <= 16)
+    puzzle = RoomPuzzle(level)
+    assert keyturn.verify(level, puzzle.any_route()).ok == (least_moves(level) is not None)
+    entered = {state.walkers[0] for state in explore(level)[0]}
+    assert {divmod(cell, level.width) for cell, flag in enumerate(puzzle.reachable()) if flag} == entered
+    assert not lost_states(level)
+
+
+@pytest.mark.parametrize("height", [20, 40, 70])
+def test_lines_are_remembered_from_any_distance(height):
+    """Down, up and down again: the sets of lines must widen. Only the corners leave the plain search a choice."""
+    rooms = "CDDCCCDCDDDDCCDCDCCD" * 11
+    rows = [[rooms[row], "B", rooms[row + 71], "B", rooms[row + 143]] for row in range(height)]
+    rows[0][0] = "A"
+    rows[-1][:3] = rows[0][2:] = "ACA"
+    level = keyturn.loads(text_of(rows))
+    result = keyturn.solve(level)
+    assert result.status == "optimal"
+    assert keyturn.verify(level, result.route) == (True, result.moves, None)
+    assert result.moves == straight_on(level)
+
+
+def straight_on(level):
+    """The plain search, for a single corridor, without the moves that lead back."""
+    layer, moves = {(rules.start(level), None)}, 0
+    while not any(rules.won(level, state) for state, _ in layer):
+        layer = {
+            (after, came_from if letter == "T" else state.walkers)
+            for state, came_from in layer
+            for _, letter, after in rules.successors(level, state)
+            if after.walkers != came_from
+        }
+        moves += 1
+    return moves
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("BA\nAA", "the start, at row 0, column 0, is a room with no doors"),
+        ("AA\nAB", "the exit is a room with no doors"),
+        ("AC\nBA", "no turning leads to the exit: the last room that can be reached is at row 0, column 1"),
+    ],
+)
+def test_an_unsolvable_level_says_why(text, reason):
+    assert keyturn.solve(keyturn.loads(text)).reason.startswith(reason)
+
+
+def test_one_room_is_already_won():
+    for room in "ABCD":
+        level = keyturn.loads(f"1 1\n{room}\n")
+        assert_exact(level, keyturn.solve(level).route)
