@@ -16,12 +16,37 @@ from keyturn.result import Result
 from keyturn.solver import solve
 
 if TYPE_CHECKING:
+    from keyturn.checker import KeyWorth, Report, SoftLock, check
+    from keyturn.formats.writer import dumps
     from keyturn.solver.many import solve_many
 
 __version__ = "0.1.0"
-__all__ = ["Level", "LevelError", "Result", "Verdict", "load", "load_all", "loads", "solve", "solve_many", "verify"]
+__all__ = [
+    "KeyWorth",
+    "Level",
+    "LevelError",
+    "Report",
+    "Result",
+    "SoftLock",
+    "Verdict",
+    "check",
+    "dumps",
+    "load",
+    "load_all",
+    "loads",
+    "solve",
+    "solve_many",
+    "verify",
+]
 
-_ON_DEMAND = {"solve_many": "solver.many"}  # so that `keyturn solve` starts without them
+_ON_DEMAND = {  # so that `keyturn solve` starts without them
+    "KeyWorth": "checker",
+    "Report": "checker",
+    "SoftLock": "checker",
+    "check": "checker",
+    "dumps": "formats.writer",
+    "solve_many": "solver.many",
+}
 
 
 def __getattr__(name: str) -> object:

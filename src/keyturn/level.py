@@ -94,6 +94,22 @@ class Level:
                 return False
         return len(self.legend) <= MAX_PLAIN_NAMES or len(self.key_names()) <= MAX_PLAIN_NAMES
 
+    def is_rooms(self) -> bool:
+        """Whether it is the turning-rooms puzzle: rooms and walls alone."""
+        return {"room", "wall"}.issuperset([tile.type for tile in self.legend.values()])
+
+    def turnable_lines(self) -> tuple[list[int], list[int]]:
+        """The rows and the columns that hold a room which turning changes."""
+        rooms = [char for char, tile in self.legend.items() if tile.opening in ("vertical", "horizontal")]
+        if not rooms:
+            return [], []
+        rows = (self.cells[row * self.width : (row + 1) * self.width] for row in range(self.height))
+        columns = (self.cells[column :: self.width] for column in range(self.width))
+        return (
+            [row for row, cells in enumerate(rows) if any(map(cells.__contains__, rooms))],
+            [column for column, cells in enumerate(columns) if any(map(cells.__contains__, rooms))],
+        )
+
     def with_tile(self, position: Position, tile: Tile) -> "Level":
         """The same level with one cell replaced."""
         index = position[0] * self.width + position[1]

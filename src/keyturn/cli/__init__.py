@@ -14,12 +14,21 @@ from keyturn.errors import LevelError
 _COMMANDS = {
     "solve": "print the least number of moves",
     "verify": "replay a route by the rules",
+    "check": "can a level be won, can the player get stuck, and what is each key worth?",
+    "show": "draw a level and its route, in the terminal or as SVG or HTML",
+    "convert": "print a level as a level file",
+    "inspect": "list what a Tiled or LDtk file holds, and print a mapping to start from",
+    "generate": "print a seeded level in a judge's format",
+    "stress": "find the smallest input on which a program is wrong",
 }
 _EXAMPLES = """\
 examples:
   keyturn solve < level.in               the judge's answer
   keyturn solve --route level.in         and a route that takes so many moves
   keyturn verify level.in RRDD           is this route legal, and does it win?
+  keyturn check levels/                  fail if any level cannot be won, or has a soft-lock
+  keyturn show level.in -o level.html    step through the route, or play the level
+  keyturn stress boj1194 -- ./a.out      find an input that breaks a solution
 
 exit status: 0 done, 1 a fault was found, 2 bad input or usage, 3 a limit came before the proof, 130 interrupted
 """

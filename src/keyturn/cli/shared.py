@@ -12,7 +12,7 @@ from keyturn.errors import LevelError, printable
 from keyturn.formats import text
 from keyturn.level import Level
 from keyturn.replay import verify
-from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result
+from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits
 
 DONE, FAULT, BAD_INPUT, LIMIT, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -105,10 +105,10 @@ def describe_bounds(lower: int | None, upper: int | None) -> str:
     return f"at least {lower or 0:,} and at most {upper:,} moves"
 
 
-def confirm(level: Level, result: Result) -> None:
+def confirm(level: Level, route: str | None, moves: int | None) -> None:
     """No route is printed, or counted on, before the plain rules have replayed it."""
-    if result.route is None:
+    if route is None:
         return
-    verdict = verify(level, result.route)
-    if not verdict.ok or verdict.moves != result.upper_bound:
+    verdict = verify(level, route)
+    if not verdict.ok or verdict.moves != moves:
         raise UsageError(f"{level.name}: a bug in keyturn, please report it: its own route fails ({verdict.reason})")

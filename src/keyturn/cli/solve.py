@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
                         yield found
 
         for level, result in _solved(levels(), len(options.levels), shared.limits_of(options), progress):
-            shared.confirm(level, result)
+            shared.confirm(level, result.route, result.upper_bound)
             progress.clear()
             statuses.add(_print(level, result, options))
     return shared.worst(statuses)
@@ -71,7 +71,9 @@ def _solved(levels: Iterator[Level], files: int, limits: Limits, progress: Progr
     def watch(lower: int, upper: int | None) -> None:
         """Follows the level whose answer is the next to be printed."""
         progress.bounds = lower, upper
-        progress.bar(done, files if done < files > 1 else None, f"{done:,} solved; {shared.describe_bounds(lower, upper)}")
+        progress.bar(
+            done, files if done < files > 1 else None, f"{done:,} solved; {shared.describe_bounds(lower, upper)}"
+        )
 
     for result in solve_on_threads(remembered(), limits, watch):
         yield waiting.popleft(), result

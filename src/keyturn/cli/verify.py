@@ -36,5 +36,7 @@ def run(options: argparse.Namespace) -> int:
 
         print(json.dumps({"level": level.name, **verdict._asdict()}))
     else:
-        print(f"ok: the route wins in {counted(verdict.moves, 'move')}" if verdict.ok else printable(f"{verdict.reason}"))
+        print(
+            f"ok: the route wins in {counted(verdict.moves, 'move')}" if verdict.ok else printable(f"{verdict.reason}")
+        )
     return shared.DONE if verdict.ok else shared.FAULT

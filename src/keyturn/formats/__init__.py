@@ -11,7 +11,7 @@ from keyturn.errors import LevelError, suggestion
 from keyturn.formats import grids, letters, quoted, text
 from keyturn.level import Level
 
-FORMATS = letters.FORMATS
+FORMATS = (*letters.FORMATS, "toml")
 
 StrPath = str | os.PathLike[str]
 Found = Level | LevelError  # one bad level of a file does not hide the others
@@ -79,6 +79,24 @@ def _first_line(head: str) -> str:
 def _read(head: str, rest: Iterator[str], source: str, options: Options) -> Iterator[Found]:
     if options.format is not None and options.format not in FORMATS:
         raise LevelError(f"unknown format {options.format!r}; {suggestion(options.format, FORMATS)}", source)
+    if (options.format or _recognise(head, source)) == "toml":
+        from keyturn.formats import levelfile
+
+        if options.split_start:
+            raise LevelError("only the start of a collect level can be split, and this is a level file", source, 1, 1)
+        yield levelfile.read(text.join(chain([head], rest), source), source)
+    else:
+        yield from _read_letters(head, rest, source, options)
+
+
+def _recognise(head: str, source: str) -> str | None:
+    """The format, unless it is one of the letter formats: those are told apart level by level."""
+    if "=" in head and re.search(r"""(?m)^[ \t]*(["']?(format|map|goal)["']?\s*=|\[legend|\[\[match)""", head):
+        return None if quoted.recognises(head) and "\n" not in head.strip() else "toml"
+    return "toml" if source.endswith(".toml") and "=" in head else None
+
+
+def _read_letters(head: str, rest: Iterator[str], source: str, options: Options) -> Iterator[Found]:
     if quoted.recognises(head):
         yield letters.read(quoted.read(head, source), source, options.format, options.split_start)
         return

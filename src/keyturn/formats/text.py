@@ -64,7 +64,8 @@ def decode(file: BufferedIOBase, source: str) -> Iterator[str]:
     """A file's text in pieces of whole lines, so that a long stream needs little memory."""
     if _known_size(file) > MAX_BYTES:
         raise LevelError(TOO_MANY_BYTES, source, 1, 1)
-    line, waiting, waiting_size = 1, [], 0
+    waiting: list[str] = []
+    line, waiting_size = 1, 0
     for text in _characters(file, source):
         # A carriage return at the very end may be half of a line end.
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
@@ -122,6 +123,8 @@ def _checked(text: str, source: str, first_line: int) -> str:
         text.encode()
     except UnicodeEncodeError as error:
         _, line, column = Place.at_offset(source, text, error.start)
-        cause = f"byte 0x{ord(text[error.start]) & 0xFF:02X} is not UTF-8: the input is binary, or must be saved as UTF-8"
+        cause = (
+            f"byte 0x{ord(text[error.start]) & 0xFF:02X} is not UTF-8: the input is binary, or must be saved as UTF-8"
+        )
         raise LevelError(cause, source, first_line - 1 + (line or 1), column) from None
     return text

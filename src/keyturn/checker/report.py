@@ -1,0 +1,49 @@
+"""What `check` finds. Read these by attribute: later releases may add fields."""
+
+from typing import Literal, NamedTuple
+
+from keyturn.level import Position
+from keyturn.result import Status
+
+
+class SoftLock(NamedTuple):
+    """Whether the player can get into a state from which the level can no longer be won."""
+
+    status: Literal["none", "found", "limit"]
+    route: str | None  # a shortest one into such a state
+
+
+class KeyWorth(NamedTuple):
+    """One key, and the answer for the same level with floor in its place."""
+
+    name: str
+    at: Position
+    reachable: bool | None  # some legal route picks it up; None at a limit
+    status_without: Status
+    moves_without: int | None
+
+
+class Report(NamedTuple):
+    """The outcome of `keyturn.check`. It starts with the fields of a `Result`."""
+
+    level: str
+    status: Status
+    moves: int | None
+    route: str | None
+    lower_bound: int | None
+    upper_bound: int | None
+    reason: str | None
+    ok: bool  # there is no fault, and no part met a limit
+    par: int | None
+    soft_lock: SoftLock
+    keys: list[KeyWorth]
+    faults: list[str]  # in words
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no part met a limit."""
+        keys_known = all(key.reachable is not None and key.status_without != "limit" for key in self.keys)
+        return keys_known and "limit" not in (self.status, self.soft_lock.status)
+
+    def as_json(self) -> dict[str, object]:
+        return {**self._asdict(), "soft_lock": self.soft_lock._asdict(), "keys": [key._asdict() for key in self.keys]}

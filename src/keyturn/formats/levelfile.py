@@ -1,0 +1,95 @@
+"""Reading keyturn's own level file."""
+
+from keyturn.errors import Place, counted
+from keyturn.formats.assembly import assemble
+from keyturn.formats.fields import START, Fields, tile_from
+from keyturn.formats.letters import alphabet_of
+from keyturn.formats.text import check_size
+from keyturn.formats.tomltext import TomlText
+from keyturn.level import Level, Position
+from keyturn.tiles import KEY_LETTERS, Tile
+
+FORMAT = 1
+LETTERS = {**KEY_LETTERS, "0": START, "@": START}
+_BLANKS = " \t\xa0"
+
+
+def read(text: str, source: str) -> Level:
+    file = TomlText(text, source)
+    with file.within(file.data) as table:
+        fields = Fields(table, "a level file")
+        if "match" in table and "map" not in table:
+            raise file.place("match").error("this is a mapping file, not a level: give it with --mapping")
+        fields.check_format(FORMAT)
+        fields.allow("format", "goal", "map", "legend", "start", "exits", "par")
+        wants_all = fields.choice("goal", ("exit", "all-keys"), "exit") == "all-keys"
+        legend = {**LETTERS, **_legend(file)}
+        drawing = _Drawing(file, fields, legend)
+        exits_place = file.place("exits") if "exits" in table else Place(source)
+        return assemble(
+            drawing.width,
+            drawing.cells,
+            legend,
+            name=source,
+            place=drawing.place,
+            locate=drawing.locate,
+            start=(fields.position("start", table["start"]), file.place("start")) if "start" in table else None,
+            exits=[(position, exits_place) for position in fields.positions("exits")],
+            goal="all-keys" if wants_all else "exit",
+            par=fields.number("par", 0) if "par" in table else None,
+        )
+
+
+def _legend(file: TomlText) -> dict[str, Tile]:
+    legend = {}
+    with file.within(file.data.get("legend", {}), "legend") as entries:
+        for char, entry in entries.items():
+            if char in ("par", "start", "exits", "goal", "map"):
+                raise file.place("legend", char).error(f"{char!r} is inside [legend] here: move it above that line")
+            if len(char) != 1 or char == "\n":
+                raise file.place("legend", char).error(f"a legend entry is for one character, not {char!r}")
+            with file.within(entry, "legend", char) as table:
+                legend[char] = tile_from(table)
+    return legend
+
+
+class _Drawing:
+    """The map's rows, less blank lines, trailing blanks and common indentation, unless the legend gives those a use."""
+
+    def __init__(self, file: TomlText, fields: Fields, legend: dict[str, Tile]) -> None:
+        self.file = file
+        self.place = file.place("map")
+        drawn = fields.get("map")
+        lines = drawn.split("\n") if isinstance(drawn, str) else drawn
+        if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
+            raise fields.wrong("map", "rows of characters between ''' and '''", drawn)
+        blanks = "".join(blank for blank in _BLANKS if blank not in legend)
+        rows = [row for line in lines if (row := line.rstrip(blanks))]
+        if not rows:
+            raise self.place.error("the map is empty")
+        indent = min(len(row) - len(row.lstrip(blanks)) for row in rows)
+        self.rows = [row[indent:] for row in rows] if indent else rows
+        self.width = len(self.rows[0])
+        check_size(len(rows), self.width, self.place)
+        self._check_rows()
+        self.cells = "".join(self.rows)
+        if unknown := [self.cells.index(char) for char in alphabet_of(self.cells) if char not in legend]:
+            char = self.cells[min(unknown)]
+            raise self.locate(divmod(min(unknown), self.width)).error(f"the character {char!r} has no legend entry")
+
+    def _check_rows(self) -> None:
+        for number, row in enumerate(self.rows):
+            if len(row) != self.width:
+                cause = f"the map is ragged: this row has {counted(len(row), 'cell')}, and the first has {self.width}"
+                raise self.locate((number, min(len(row), self.width))).error(cause)
+
+    def locate(self, position: Position) -> Place:
+        """Finds the rows again in the text. Where escapes spell them otherwise, the map's own place has to do."""
+        text = self.file.text
+        end = text.find("=", self.file.offset("map"))
+        for row in self.rows[: position[0] + 1]:
+            begin = text.find(row, end + 1)
+            if begin < 0:
+                return self.place
+            end = begin + len(row)
+        return Place.at_offset(self.file.source, text, begin + position[1])
