@@ -1,0 +1,33 @@
+"""Writing a command's files: whole or not at all, and never over another unasked."""
+
+import os
+from contextlib import suppress
+
+from keyturn.cli.shared import UsageError
+
+
+def refuse_existing(path: str, force: bool) -> None:
+    """For asking before long work whether its result may be written."""
+    if os.path.isdir(path):
+        raise UsageError(f"{path}: cannot be written: it is a folder")
+    if os.path.lexists(path) and not force:
+        raise UsageError(f"{path}: already exists; give --force to replace it")
+
+
+def write_file(path: str, text: str, force: bool) -> None:
+    """Write UTF-8 with plain line ends, by way of a temporary file beside it."""
+    refuse_existing(path, force)
+    target = os.path.realpath(path)
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise UsageError(f"{path}: cannot be written: it is not a plain file")
+    folder, name = os.path.split(target)
+    temporary = os.path.join(folder, f".{name[:100]}.{os.getpid()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            file.write(text.encode(errors="backslashreplace"))
+        os.replace(temporary, target)
+    except OSError as error:
+        raise UsageError(f"{path}: cannot be written: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
