@@ -1,0 +1,154 @@
+"""Real limits, met for real. How closely they are kept in time is measured by the benchmark."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from hard import HARD
+from strategies import LEGEND, level_file
+
+import keyturn
+from benchmarks import families
+
+posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's terminals, signals and memory accounts")
+
+
+def assert_true_bounds(level, result, kind):
+    assert (result.status, result.moves) == ("limit", None)
+    assert result.lower_bound > 0
+    if kind != "mixed":
+        assert keyturn.verify(level, result.route) == (True, result.upper_bound, None)
+        assert result.lower_bound < result.upper_bound
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("kind", HARD)
+@pytest.mark.parametrize(
+    "limits", [{"time_limit": 0}, {"time_limit": 0.1}, {"memory_limit": 0.01}, {"memory_limit": 3}], ids=str
+)
+def test_a_limit_gives_a_route_and_bounds(kind, limits):
+    level = keyturn.loads(HARD[kind])
+    result = keyturn.solve(level, **limits)
+    assert_true_bounds(level, result, kind)
+    assert next(iter(limits)).replace("_", " ") in result.reason
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize(
+    "text",
+    [families.level("hall", 100, 1, 26), families.level("maze", 81, 7, 26), families.level("tight", 30, 137)],
+    ids=len,
+)
+def test_bounds_hold_wherever_memory_runs_out(text):
+    level = keyturn.loads(text)
+    moves = keyturn.solve(level).moves
+    results = [keyturn.solve(level, memory_limit=0.01 * 1.3**step) for step in range(30)]
+    assert all(result.lower_bound <= moves <= result.upper_bound for result in results)
+    assert all(result.moves in (None, moves) for result in results)
+    assert {result.status for result in results} == {"limit", "optimal"}
+
+
+@pytest.mark.kernel
+def test_no_route_is_proved_at_any_limit_and_on_large_levels():
+    assert keyturn.solve(keyturn.loads(families.level("sealed", 50, 1)), memory_limit=0.001).status == "unsolvable"
+    rows = ["0" + "." * 1499] + ["." * 1500] * 1498
+    assert (
+        keyturn.solve(
+            keyturn.loads(
+                "\n".join(
+                    [
+                        *rows,
+                        "." * 1497 + "A#1",
+                    ]
+                )
+            ),
+            time_limit=0,
+        ).upper_bound
+        == 2998
+    )
+    assert keyturn.solve(keyturn.loads("\n".join([*rows, "#" * 1500, "1" * 1500])), time_limit=0).status == "unsolvable"
+
+
+@pytest.mark.parametrize("limits", [{"time_limit": -1}, {"time_limit": float("nan")}, {"memory_limit": 0}])
+def test_senseless_limits_are_refused(limits):
+    with pytest.raises(ValueError, match="limit must be"):
+        keyturn.solve(keyturn.loads("01"), **limits)
+
+
+def test_the_command_prints_a_question_mark_and_the_bounds(run):
+    done = run("solve", "--time-limit", "0.1", stdin=HARD["rooms"] + "1 2\n01\n")
+    assert (done.returncode, done.stdout) == (3, "?\n1\n")
+    assert done.stderr.startswith("-#1: not proved, as the time limit of 0.1 s was reached: at least")
+
+
+def test_check_shows_which_part_met_a_limit(run):
+    """The exit is next to the start, but there are 2 ** 40 ways to pick up keys before the one-way."""
+    rows = ["10" + "." * 80, "#" + ".k" * 40 + "v", "#" * 81 + "1", "D" + "#" * 81]
+    done = run("check", "--json", "--time-limit", "0.5", stdin=level_file(rows, LEGEND))
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["ok"], report["moves"], report["soft_lock"]["status"]) == (3, False, 1, "limit")
+    assert run("check", "--time-limit", "0.5", stdin=level_file(rows, LEGEND, par=2)).returncode == 1
+
+
+@posix
+@pytest.mark.parametrize("kind", ["keys", "rooms", "mixed"])
+def test_the_process_stays_within_its_memory(tmp_path, kind):
+    (tmp_path / "level").write_text(HARD[kind])
+    program = "import sys; from keyturn.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    words = ["solve", "--memory-limit", "60", tmp_path / "level", tmp_path / "level"]
+    output = subprocess.run([sys.executable, "-c", program, *words], capture_output=True, text=True, timeout=300).stdout
+    assert output.startswith("?\n?\n")
+    assert int(output.split("VmHWM:")[1].split()[0]) <= (60 + 45) * 1024
+
+
+@posix
+@pytest.mark.parametrize("kind", ["keys", "rooms"])
+def test_a_failed_allocation_is_a_limit(run, kind):
+    import resource
+
+    done = run(
+        "solve", "--json", stdin=HARD[kind], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (120 << 20,) * 2)
+    )
+    assert done.returncode == 3
+    assert "memory" in json.loads(done.stdout)["reason"]
+
+
+@posix
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_terminal_shows_the_bounds_and_ctrl_c_prints_them(tmp_path, copies):
+    import pty
+
+    (tmp_path / "level").write_text(HARD["rooms"] * copies)
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "keyturn", "solve", tmp_path / "level"],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env={**os.environ, "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        while b"at most" not in shown:
+            shown += os.read(screen, 1000)
+        process.send_signal(signal.SIGINT)
+        while b"interrupted: at least" not in shown:
+            shown += os.read(screen, 1000)
+        assert (process.wait(30), process.stdout.read()) == (130, b"")
+    os.close(screen)
+
+
+def test_other_threads_run_during_a_search():
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        search = pool.submit(keyturn.solve, keyturn.loads(HARD["rooms"]), time_limit=1)
+        turns = 0
+        while not search.done():
+            time.sleep(0.001)
+            turns += 1
+    assert turns > 60  # a kernel that held the GIL between its reports would allow 40

@@ -1,0 +1,75 @@
+import itertools
+import multiprocessing
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from random import Random
+
+import pytest
+from hard import HARD
+from strategies import key_text, mixed_text, room_text
+
+import keyturn
+from benchmarks import families
+
+
+@pytest.fixture(scope="module")
+def levels():
+    rng = Random(1)
+    return [
+        keyturn.loads(text) for _ in range(100) for text in (key_text(rng, "exit"), room_text(rng), mixed_text(rng))
+    ]
+
+
+@pytest.mark.kernel
+def test_results_come_in_order(levels):
+    assert list(keyturn.solve_many(iter(levels))) == [keyturn.solve(level) for level in levels]
+    assert list(keyturn.solve_many([])) == []
+
+
+def test_on_a_process_pool(levels):
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        assert list(keyturn.solve_many(levels, executor=pool)) == [keyturn.solve(level) for level in levels]
+
+
+def test_on_a_dask_cluster(levels):
+    distributed = pytest.importorskip("dask.distributed")
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        results = list(keyturn.solve_many(levels, executor=client.get_executor()))
+    assert results == [keyturn.solve(level) for level in levels]
+
+
+def test_an_endless_stream_is_read_only_a_little_ahead(levels):
+    read = itertools.count()
+    endless = (level for level, _ in zip(itertools.cycle(levels), read))
+    assert len(list(itertools.islice(keyturn.solve_many(endless), 1000))) == 1000
+    assert next(read) < 1000 + 1024 * (multiprocessing.cpu_count() + 1)
+
+
+def test_results_before_a_bad_level_still_come(tmp_path):
+    (tmp_path / "many.in").write_text("1 2\n01\n" * 50 + "1 2\n0?\n")
+    results = keyturn.solve_many(keyturn.load_all(tmp_path / "many.in"))
+    assert [next(results).moves for _ in range(50)] == [1] * 50
+    with pytest.raises(keyturn.LevelError):
+        next(results)
+
+
+def test_leaving_early_stops_the_searches_under_way():
+    results = keyturn.solve_many(map(keyturn.loads, ["01", HARD["rooms"], HARD["keys"]]), memory_limit=None)
+    assert next(results).moves == 1
+    results.close()
+
+
+def test_each_level_may_use_the_whole_memory_limit():
+    level = keyturn.loads(families.level("tight", 30, 137))
+    enough = next(limit for step in range(40) if keyturn.solve(level, memory_limit=(limit := 0.01 * 1.3**step)).moves)
+    assert [result.status for result in keyturn.solve_many([level] * 3, memory_limit=enough)] == ["optimal"] * 3
+
+
+def test_results_and_reports_pickle(levels):
+    for outcome in (keyturn.solve(levels[0]), keyturn.check(levels[2])):
+        assert pickle.loads(pickle.dumps(outcome)) == outcome
