@@ -9,6 +9,9 @@ from reference import assert_exact, explore, least_moves
 from strategies import collect_levels, dice, exit_levels, ground, key_text, strew, team_levels, text_of
 
 import keyturn
+from keyturn.checker.allowance import Allowance
+from keyturn.checker.reach import reachable_cells
+from keyturn.result import Limits
 from keyturn.solver.budget import Budget
 from keyturn.solver.keys import KeyPuzzle
 from keyturn.solver.keys.crowd import CrowdSearch
@@ -82,7 +85,8 @@ def test_one_flood_finds_a_route_and_all_that_can_be_reached(level):
     assert (moves_of(level, puzzle.any_route()) is None) == (least_moves(level) is None)
     if len(level.starts) == 1 and len(level.find(lambda tile: tile.type == "key")) < 7:
         entered = {state.walkers[0] for state in explore(level)[0]}
-        assert {divmod(cell, level.width) for cell, flag in enumerate(puzzle.reachable()) if flag} == entered
+        reached, _ = reachable_cells(puzzle, Allowance(Limits()))
+        assert {divmod(cell, level.width) for cell, flag in enumerate(reached) if flag} == entered
 
 
 @given(dice, st.sampled_from(["exit", "all-keys"]))

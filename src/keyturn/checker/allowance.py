@@ -4,8 +4,9 @@ import time
 
 from keyturn.level import Level
 from keyturn.result import Limits, Result, Watcher
-from keyturn.solver import budget_for, solve_batch
+from keyturn.solver import solve_batch
 from keyturn.solver.budget import Budget
+from keyturn.solver.puzzle import Puzzle
 
 _GRACE = 0.05  # seconds past the limit in which quick parts are still started
 
@@ -24,8 +25,8 @@ class Allowance:
     def solve(self, level: Level, share: float) -> Result:
         return solve_batch([level], self.limits, self.watcher, self._withheld(share))[0]
 
-    def budget(self, level: Level, share: float) -> Budget:
-        return budget_for(level, self.limits.after(self._withheld(share)), self.watcher)
+    def budget(self, puzzle: Puzzle, share: float) -> Budget:
+        return puzzle.budget(self.limits.after(self._withheld(share)), self.watcher)
 
     def _withheld(self, share: float) -> float:
         left = self.limits.after(time.monotonic() - self.started).seconds

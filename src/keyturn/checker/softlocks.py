@@ -16,7 +16,7 @@ def find_soft_lock(puzzle: Puzzle, result: Result, allowance: Allowance) -> Soft
     # With kept keys alone, or rooms alone, a walker can always get back to where it was, and is no worse off there.
     if not isinstance(puzzle, MixedPuzzle) or result.status == "unsolvable" or result.moves == 0:
         return SoftLock("none", None)
-    search = run(puzzle.trap_search(allowance.budget(puzzle.level, 0.6)))
+    search = run(puzzle.trap_search(allowance.budget(puzzle, 0.6)))
     if search.stopped_by is not None:
         return SoftLock("limit", None)
     return SoftLock("none" if search.route is None else "found", search.route)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from keyturn.level import Level
 from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result, Watcher, count_moves
-from keyturn.solver.budget import Budget, Search, run_all
+from keyturn.solver.budget import Search, run_all
 from keyturn.solver.keys import KeyPuzzle
 from keyturn.solver.puzzle import LinearPuzzle, Puzzle
 from keyturn.solver.rooms import RoomPuzzle
 
 _ALREADY_WON = Result("optimal", 0, "", 0, 0, None)
 _QUICK_FLOOD = 2_000_000  # cells that can be flooded after the time is up without overrunning it much
-_HELD_FOR_A_CELL = 2  # bytes outside a kernel's arena: the level, and its codes
 
 
 def solve(
@@ -44,11 +43,6 @@ def puzzle_of(level: Level) -> Puzzle:
     return MixedPuzzle(level)
 
 
-def budget_for(level: Level, limits: Limits, watcher: Watcher | None = None) -> Budget:
-    size = None if limits.mebibytes is None else limits.mebibytes * 2**20 - _HELD_FOR_A_CELL * len(level.cells)
-    return Budget(limits.seconds, size, watcher)
-
-
 class _Job:
     """One level on its way through a kernel: what must be done before the search, and after."""
 
@@ -65,8 +59,9 @@ class _Job:
             self.fallback = self.puzzle.any_route()
             if self.fallback is None:
                 return
-            spent += time.monotonic() - started
-        self.search = self.puzzle.search(budget_for(level, limits.after(spent) if spent else limits, watcher))
+        if limits.seconds is not None:
+            limits = limits.after(spent + time.monotonic() - started)
+        self.search = self.puzzle.search(self.puzzle.budget(limits, watcher))
 
     def result(self) -> Result:
         if self.puzzle is None:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TypeVar
 
 from keyturn.level import Level
+from keyturn.result import Limits, Watcher
 from keyturn.solver.budget import Budget, Search, run_all
 
 AnySearch = TypeVar("AnySearch", bound=Search)
@@ -12,8 +13,15 @@ AnySearch = TypeVar("AnySearch", bound=Search)
 class Puzzle(ABC):
     """A level, made ready for the kernels that suit its tiles."""
 
+    held_for_a_cell = 2  # bytes outside a kernel's arena: the level, and its codes
+
     def __init__(self, level: Level) -> None:
         self.level = level
+        self.names: list[str] = []  # of the keys that matter, as the kernels number them
+
+    def budget(self, limits: Limits, watcher: Watcher | None = None) -> Budget:
+        held = self.held_for_a_cell * len(self.level.cells)
+        return Budget(limits.seconds, None if limits.mebibytes is None else limits.mebibytes * 2**20 - held, watcher)
 
     @abstractmethod
     def search(self, budget: Budget) -> Search:
@@ -32,8 +40,8 @@ class LinearPuzzle(Puzzle):
         """Some winning route, or None if there is none."""
 
     @abstractmethod
-    def reachable(self) -> bytes:
-        """A byte for each cell: 1 if some legal route enters it, else 0."""
+    def reachable(self, avoided: int = -1) -> bytes:
+        """A byte for each cell: 1 if a walk can enter it, else 0. Walks end at exits and at the avoided name."""
 
 
 def run(search: AnySearch) -> AnySearch:

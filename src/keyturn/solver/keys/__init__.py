@@ -1,6 +1,8 @@
 """Levels of walls, kept keys and doors, for one walker or several."""
 
-from keyturn.level import Level
+from collections.abc import Iterator
+
+from keyturn.level import MAX_PLAIN_NAMES, Level
 from keyturn.solver.budget import Budget, Search
 from keyturn.solver.keys.grid import Grid, codes_for
 from keyturn.solver.keys.search import KeySearch
@@ -8,7 +10,7 @@ from keyturn.solver.keys.survey import Survey
 from keyturn.solver.puzzle import LinearPuzzle, encode
 
 _THE_EXIT = -1  # among the names of `Survey.blame`
-_FEW_KEYS = 48
+_FEW_KEYS = 48  # past both of these, ways between all the keys cost more than searching from cell to cell
 _FEW_COPIES = 8
 
 
@@ -39,34 +41,33 @@ class KeyPuzzle(LinearPuzzle):
         survey = Survey(self.grid(Budget()))
         return survey.route() if survey.won else None
 
-    def reachable(self) -> bytes:
-        whole = Survey(self.grid(Budget()), to_the_end=True)
-        if not (self.wants_all and whole.won):
-            return whole.reached()
-        # The last new name ends the level, so a cell is only entered while some name is still missing.
-        cells = 0
-        for name in range(len(self.names)):
-            cells |= int.from_bytes(Survey(self.grid(Budget()), avoided=name, to_the_end=True).reached())
-        return cells.to_bytes(len(self.codes))
+    def reachable(self, avoided: int = -1) -> bytes:
+        return Survey(self.grid(Budget()), avoided=avoided, to_the_end=True).reached()
 
     def why_unsolvable(self) -> str:
         # Doors without a key are worth naming, so they get numbers too, as far as those go.
-        names = (self.names + sorted(self.doors.difference(self.names)))[:64]
+        names = (self.names + sorted(self.doors.difference(self.names)))[:MAX_PLAIN_NAMES]
         codes = self.codes if names == self.names else self._encode(names)
         survey = Survey(Grid(Budget(), codes, self.level.width, self.level.starts, len(self.names), self.wants_all))
         behind = survey.blame()
         thing = min(set(range(len(self.names))).difference(survey.found())) if self.wants_all else _THE_EXIT
-        clauses, told = [], set()
+        return _in_a_sentence(list(self._blame(thing, names, behind)))
+
+    def _blame(self, thing: int, names: list[str], behind: dict[int, int]) -> Iterator[str]:
+        """From a thing to the door that it is behind, to that door's key, and on until the chain ends or closes."""
+        told = set()
         while thing not in told:
             told.add(thing)
             subject = "the exit" if thing == _THE_EXIT else f"key {names[thing]}"
             if thing >= len(self.names):
-                clauses.append(f"there is no {subject}")
+                yield f"there is no {subject}"
             elif thing not in behind:
-                clauses.append(f"walls cut {subject} off from the start")
+                yield f"walls cut {subject} off from the start"
             else:
                 thing = behind[thing]
-                clauses.append(
-                    f"{subject} is behind door {names[thing].upper() if len(names[thing]) == 1 else names[thing]}"
-                )
-        return ", ".join(clauses[:-1]) + ", and " + clauses[-1] if len(clauses) > 1 else clauses[0]
+                door = names[thing].upper() if len(names[thing]) == 1 else names[thing]
+                yield f"{subject} is behind door {door}"
+
+
+def _in_a_sentence(clauses: list[str]) -> str:
+    return ", ".join(clauses[:-1]) + ", and " + clauses[-1] if len(clauses) > 1 else clauses[0]

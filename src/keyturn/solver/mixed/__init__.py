@@ -18,6 +18,8 @@ _BLAME_CELLS = 40_000
 
 
 class MixedPuzzle(Puzzle):
+    held_for_a_cell = 6
+
     def __init__(self, level: Level) -> None:
         super().__init__(level)
         packing = Packing(level)

@@ -1,7 +1,6 @@
 """Deals out the bits of a mixed level's state, and writes its tiles as rules for the kernels."""
 
 import sys
-from array import array
 from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -55,12 +54,13 @@ class Packing:
         """Tiles share a rule, except where each cell has its own bit or its own far end."""
         legend = self.level.legend
         numbered = self.level.cells.translate({ord(char): number for number, char in enumerate(legend)})
-        self.cells = array("I", numbered.encode(f"utf-32-{sys.byteorder[0]}e", "surrogatepass"))
+        self.cells = bytearray(numbered, f"utf-32-{sys.byteorder[0]}e", "surrogatepass")
+        rule_of = memoryview(self.cells).cast("I")
         self.rules = [self._rule(tile, next(self.level.positions(char))) for char, tile in legend.items()]
         for char, tile in legend.items():
             if tile.type in ("key", "portal") or (tile.spends and tile.group is None):
                 for position in self.level.positions(char):
-                    self.cells[self._cell(position)] = len(self.rules)
+                    rule_of[self._cell(position)] = len(self.rules)
                     self.rules.append(self._rule(tile, position))
 
     def _rule(self, tile: Tile, position: Position) -> Rule:

@@ -40,7 +40,7 @@ cdef inline void toggle(uint64_t* bits, int index) noexcept nogil:
 
 @cython.final
 cdef class Rulebook:
-    cdef object source
+    cdef bytearray source  # keeps `cells` alive
     cdef const uint32_t* cells  # the rule of each, with no border
     cdef int height, width, start, words
     cdef bint wants_all

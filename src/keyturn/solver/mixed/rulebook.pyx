@@ -10,8 +10,8 @@ cdef class Rulebook:
     """Takes a `Packing`."""
 
     def __init__(self, packing):
-        self.source = packing.cells.tobytes()
-        self.cells = <const uint32_t*><const char*>self.source
+        self.source = packing.cells
+        self.cells = <const uint32_t*><char*>self.source
         self.height, self.width, self.start = packing.height, packing.width, packing.start
         self.wants_all = packing.wants_all
         self.words = max((packing.bits + 63) // 64, 1)

@@ -26,7 +26,7 @@ class RoomPuzzle(LinearPuzzle):
     def any_route(self) -> str | None:
         return Survey(self.board(Budget())).route()
 
-    def reachable(self) -> bytes:
+    def reachable(self, avoided: int = -1) -> bytes:
         return Survey(self.board(Budget()), to_the_end=True).reached()
 
     def why_unsolvable(self) -> str:

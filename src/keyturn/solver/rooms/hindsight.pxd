@@ -7,6 +7,10 @@ from keyturn.solver.rooms.board cimport Step
 from keyturn.solver.rooms.sweep cimport Move, Sweep
 
 
+cdef enum:
+    PARENTS = -1
+
+
 @cython.final
 cdef class Hindsight:
     cdef Budget budget

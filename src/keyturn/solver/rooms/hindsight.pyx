@@ -17,12 +17,16 @@ cdef class Hindsight:
         self.budget = sweep.budget
 
     cdef int draw_path(self, int slack, Array[Step]* path) except -1 nogil:
-        """A path to the exit, drawn from those that are at most `slack` moves longer than the shortest."""
+        """A path to the exit, drawn from those that are at most `slack` moves longer than the shortest.
+
+        With PARENTS for `slack`, it is the one that the sweep found first. That never jumps into a state that merely
+        covers its own, so each cheat on it is a true weakness of the sweep, and learning from it is sure progress.
+        """
         cdef int node = self.sweep.exits[0]
         cdef Move move
         path.clear()
         while self.sweep.nodes[node].cost:
-            move = self.draw_move(node, slack if self.roll(STEPS_BETWEEN_DETOURS) == 0 else 0)
+            move = self.draw_move(node, slack if slack == PARENTS or self.roll(STEPS_BETWEEN_DETOURS) == 0 else 0)
             slack -= self.waste(move, node)
             if move.cost:
                 path.push(self.step_between(move.source, node))
@@ -37,9 +41,11 @@ cdef class Hindsight:
         """One of the moves into a state. Of the free ones, only the merge that made the state is a way into it."""
         cdef int index = self.sweep.nodes[node].last_move, choices = 0
         cdef Move move, chosen = self.sweep.moves[index]
+        cdef bint is_parent
         while index != NONE:
             move = self.sweep.moves[index]
-            if (move.cost or move.source == self.sweep.nodes[node].parent) and self.waste(move, node) <= slack:
+            is_parent = move.source == self.sweep.nodes[node].parent
+            if (is_parent or move.cost and slack != PARENTS) and self.waste(move, node) <= max(slack, 0):
                 choices += 1
                 if self.roll(choices) == 0:
                     chosen = move

@@ -11,7 +11,7 @@ from keyturn.solver.budget cimport Search
 from keyturn.solver.native cimport FAR, Array
 from keyturn.solver.rooms.board cimport Board, Step
 from keyturn.solver.rooms.estimates cimport count_steps_to_go, place_of
-from keyturn.solver.rooms.hindsight cimport Hindsight
+from keyturn.solver.rooms.hindsight cimport PARENTS, Hindsight
 from keyturn.solver.rooms.memory cimport Memory
 from keyturn.solver.rooms.scout cimport Scout
 from keyturn.solver.rooms.sweep cimport Sweep
@@ -96,13 +96,14 @@ cdef class RoomSearch(Search):
         return ended
 
     cdef int tighten(self, int window) except -1 nogil:
-        cdef int sample
+        cdef int sample, slack
         self.memory.set_window(window)
         self.sweep.run(self.estimates.data)
         for sample in range(SAMPLES):
             if not self.is_open():
                 return 0
-            self.hindsight.draw_path(min(sample, SAMPLE_SLACK, self.budget.upper - 1 - self.budget.lower), &self.path)
+            slack = min(SAMPLE_SLACK, self.budget.upper - 1 - self.budget.lower)
+            self.hindsight.draw_path(slack if sample else PARENTS, &self.path)
             self.offer_path()
             self.memory.learn_from(&self.path)
         self.memory.make_room()
