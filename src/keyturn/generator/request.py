@@ -1,0 +1,81 @@
+"""What is asked of the generator, and why it may be impossible."""
+
+from typing import NamedTuple
+
+from keyturn.errors import counted, suggestion
+from keyturn.generator.judges import LETTERS, Judge
+from keyturn.generator.styles import STYLES, style_names
+from keyturn.level import MAX_CELLS
+
+THIN = 2  # cells across, at most
+
+
+class RequestError(ValueError):
+    """A level that cannot be made."""
+
+
+class Request(NamedTuple):
+    """None leaves a thing to chance."""
+
+    judge: Judge
+    size: tuple[int, int] | None = None
+    keys: int | None = None
+    style: str | None = None
+    solvable: bool | None = None
+    min_moves: int | None = None
+
+    def check(self) -> None:
+        """Refuse what no seed could give."""
+        self._check_keys()
+        if self.style is not None and self.style not in (names := style_names(self.judge.format)):
+            raise RequestError(f"{self.judge.format} has no style {self.style!r}; {suggestion(self.style, names)}")
+        if self.size is not None:
+            self._check_size(*self.size)
+            self._check_style_fits(self.size)
+        if self.min_moves is not None:
+            self._check_moves(self.min_moves)
+        if self.solvable is False and self.style in ("turn-back", "detour"):
+            raise RequestError(f"the style {self.style} is about a level's route, so it cannot be unsolvable")
+
+    def least_cells(self) -> int:
+        return self.judge.cells_for(self.judge.least_keys if self.keys is None else self.keys)
+
+    def _check_keys(self) -> None:
+        if self.keys and not self.judge.most_keys:
+            raise RequestError(f"a {self.judge.format} level has no keys")
+        if self.keys is not None and not self.judge.least_keys <= self.keys <= len(LETTERS):
+            span = f"{self.judge.least_keys} to {len(LETTERS)}"
+            raise RequestError(f"a {self.judge.format} level has {span} keys, not {self.keys}")
+
+    def _check_size(self, height: int, width: int) -> None:
+        if min(height, width) < 1:
+            raise RequestError("a level has at least 1 row and 1 column")
+        if height * width > MAX_CELLS:
+            raise RequestError(f"{height}x{width} is over the limit of {MAX_CELLS:,} cells")
+        if height * width < self.least_cells():
+            raise RequestError(f"{height}x{width} is too small: this level needs {counted(self.least_cells(), 'cell')}")
+
+    def _check_style_fits(self, size: tuple[int, int]) -> None:
+        style, side = STYLES[self.judge.format].get(self.style or ""), self.judge.most_side
+        if self.style == "thin" and min(size) > THIN:
+            need = f"a side of at most {THIN}"
+        elif self.style == "full" and min(size) < side:
+            need = f"at least {side}x{side}"
+        elif style is None or style.fits(size):
+            return
+        elif size[0] * size[1] > style.most_cells:
+            need = f"at most {style.most_cells:,} cells"
+        else:
+            need = "at least {}x{}".format(*style.least_sides)
+        raise RequestError(f"the style {self.style} needs {need}, and the size is {size[0]}x{size[1]}")
+
+    def _check_moves(self, moves: int) -> None:
+        if moves < 0:
+            raise RequestError(f"the least number of moves cannot be {moves}")
+        if self.solvable is False:
+            raise RequestError("an unsolvable level has no least number of moves")
+        height, width = self.size or (self.judge.most_side, self.judge.most_side)
+        # A cell is crossed at most once between two keys. A room is entered at most once on each axis, after a turn.
+        visits = 1 + (self.judge.most_keys if self.keys is None else self.keys) if self.judge.start else 4
+        if moves > height * width * visits:
+            raise RequestError(f"no {height}x{width} level of this kind takes {moves:,} moves; ask for a larger size")

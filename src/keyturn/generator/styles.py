@@ -1,0 +1,56 @@
+"""The named styles of each format. Their order is part of what a seed means."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from keyturn.generator import key_styles, room_styles
+from keyturn.generator.canvas import Canvas
+from keyturn.level import MAX_CELLS
+
+_DUG = 1_000_000  # cells, for the styles that work a cell at a time
+
+
+class Style(NamedTuple):
+    draw: Callable[[Canvas], None]
+    most_cells: int = MAX_CELLS
+    least_sides: tuple[int, int] = (1, 1)  # the shorter and the longer
+    wants_route: bool = False  # it makes no sense without one
+    wants_keys: bool = False  # it takes as many as it may
+    leaves_keys_idle: bool = False  # some may have no door
+
+    def fits(self, size: tuple[int, int]) -> bool:
+        shorter, longer = self.least_sides
+        return min(size) >= shorter and max(size) >= longer and size[0] * size[1] <= self.most_cells
+
+
+_KEYS = {
+    "hall": Style(key_styles.hall),
+    "scatter": Style(key_styles.scatter),
+    "corridors": Style(key_styles.corridors, _DUG),
+    "chain": Style(key_styles.chain, _DUG, wants_route=True),
+    "long": Style(key_styles.long, _DUG, wants_route=True, wants_keys=True),
+    "largest": Style(key_styles.largest, wants_keys=True),
+}
+STYLES = {
+    "boj1194": {
+        **_KEYS,
+        "repeats": Style(key_styles.repeats, leaves_keys_idle=True),
+        "exits": Style(key_styles.exits, least_sides=(1, 3)),
+    },
+    "boj1473": {
+        "hall": Style(room_styles.hall),
+        "scatter": Style(room_styles.scatter),
+        "corridors": Style(room_styles.corridors),
+        "turn-back": Style(room_styles.turn_back, _DUG, (1, 3), wants_route=True),
+        "detour": Style(room_styles.detour, _DUG, (3, 3), wants_route=True),
+        "long": Style(room_styles.long, _DUG, wants_route=True),
+        "largest": Style(room_styles.largest),
+    },
+    "collect": _KEYS,
+}
+SHAPES = ("thin", "full")  # styles that choose a size, and any of the above to fill it
+AT_FULL_SIZE = ("long", "largest", "full")
+
+
+def style_names(format: str) -> list[str]:
+    return [*STYLES[format], *SHAPES]
