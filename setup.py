@@ -36,6 +36,7 @@ setup(
         extensions,
         build_dir="build/cython-checked" if CHECKED else "build/cython",
         include_path=["src"],
+        quiet=True,
         nthreads=(os.cpu_count() or 1) if sys.platform == "linux" and sys.version_info < (3, 14) else 0,  # needs fork
         compiler_directives={
             "language_level": 3,

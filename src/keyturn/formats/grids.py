@@ -119,6 +119,8 @@ def plain(text: str, source: str) -> Grid | None:
 
     Its cells may still hold blanks. `grids` reads everything, and gives the same grid where there are none.
     """
+    if len(text) > MAX_CELLS:  # not worth copying, until the header has been held against the limit
+        check_size(*header(text[:80].partition("\n")[0]) or (0, 0), Place(source, 1, 1))
     first, _, body = text.partition("\n")
     height, space, width = first.partition(" ")
     if not space:
@@ -174,7 +176,7 @@ def _with_header(lines: Lines, height: int, width: int) -> Grid:
 
 
 def _without_header(lines: Lines, line: str) -> Grid:
-    if re.fullmatch(r"[-+,.x\d\s]*[2-9][-+,.x\d\s]*", line[:80]) and line.strip()[0] != ".":
+    if re.search("[2-9]", line[:80]) and re.fullmatch(r"\s*-?\d+(\.\d)?([\s,x]+-?\d+(\.\d)?)*\s*", line[:80]):
         raise lines.place().error("the header must be two whole numbers, rows then columns, with a space between them")
     grid = Grid(lines.place(), len(line.translate(_DROP_BLANKS)))
     check_size(1, grid.width, grid.place)
