@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from io import BufferedIOBase
@@ -10,7 +11,7 @@ from typing import cast
 from keyturn import formats
 from keyturn.errors import LevelError, printable
 from keyturn.formats import text
-from keyturn.level import Level
+from keyturn.level import Level, Position
 from keyturn.replay import verify
 from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits
 
@@ -57,6 +58,25 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     names = ", ".join(formats.FORMATS)
     group.add_argument("--format", choices=formats.FORMATS, metavar="NAME", help=f"{names} (default: by the content)")
     group.add_argument("--split-start", action="store_true", help="make four walkers of a collect level's one")
+    group = parser.add_argument_group("reading Tiled and LDtk files")
+    group.add_argument("--mapping", metavar="FILE", help="what the things are (default: the nearest keyturn.toml)")
+    group.add_argument("--level", metavar="NAME", help="only this level of a project")
+    group.add_argument("--join", action="store_true", help="read levels that adjoin as one map")
+    group.add_argument("--start", type=_position, metavar="ROW,COLUMN", help="start here; 0,0 is the top left")
+    group.add_argument(
+        "--exit", type=_position, action="append", dest="exits", metavar="ROW,COLUMN", help="end here; may be repeated"
+    )
+
+
+def _position(word: str) -> Position:
+    if match := re.fullmatch(r"\s*[\[(]?\s*(\d{1,9})\s*[,\s]\s*(\d{1,9})\s*[\])]?\s*", word):
+        return int(match[1]), int(match[2])
+    raise argparse.ArgumentTypeError(f"{word!r} is not ROW,COLUMN: two whole numbers from 0 up, as in 27,29")
+
+
+def reading_options(options: argparse.Namespace) -> formats.Options:
+    editors = options.mapping, options.level, options.join, options.start, options.exits
+    return formats.Options(options.format, options.split_start, *editors, warn=complain)
 
 
 def add_limit_options(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +93,10 @@ def limits_of(options: argparse.Namespace) -> Limits:
 
 def read(path: str, options: argparse.Namespace) -> Iterator[formats.Found]:
     """The levels of a file, or of standard input for `-`, with each error in its place."""
-    how = formats.Options(options.format, options.split_start)
+    return _read(path, reading_options(options))
+
+
+def _read(path: str, how: formats.Options) -> Iterator[formats.Found]:
     try:
         if path != "-":
             yield from formats.read_path(path, how)
@@ -96,7 +119,7 @@ def _standard_input() -> BufferedIOBase:
 
 
 def read_one(path: str, options: argparse.Namespace) -> Level:
-    return formats.only(read(path, options), path)
+    return formats.only(_read(path, reading_options(options)._replace(alone=True)), path)
 
 
 def describe_bounds(lower: int | None, upper: int | None) -> str:

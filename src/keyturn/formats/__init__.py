@@ -2,54 +2,110 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import BufferedIOBase, BytesIO
 from itertools import chain
 from typing import NamedTuple
 
-from keyturn.errors import LevelError, suggestion
+from keyturn.errors import LevelError, printable, suggestion
 from keyturn.formats import grids, letters, quoted, text
-from keyturn.level import Level
+from keyturn.level import Level, Position
 
-FORMATS = (*letters.FORMATS, "toml")
+EDITORS = ("tiled", "ldtk")
+FORMATS = (*letters.FORMATS, "toml", *EDITORS)
 
 StrPath = str | os.PathLike[str]
 Found = Level | LevelError  # one bad level of a file does not hide the others
 
 _TEXT = "<text>"
+NO_FILE = ("-", _TEXT)
 _FIRST_LINE = re.compile(r"\s*(?:(?:```|~~~).*\n\s*)?(.*)")
 
 
+class LevelWarning(UserWarning):
+    """Something in an editor's file that was left out, moved or read as floor."""
+
+
+def _warn(message: str) -> None:
+    import warnings
+
+    warnings.warn(printable(message), LevelWarning, stacklevel=2)
+
+
 class Options(NamedTuple):
-    """How to read a file."""
+    """How to read a file. All but the first two are for editors' files."""
 
     format: str | None = None
     split_start: bool = False
+    mapping: StrPath | None = None
+    level: str | None = None
+    join: bool = False
+    start: Position | None = None
+    exits: Iterable[Position] | None = None
+    alone: bool = False  # only one level is wanted
+    warn: Callable[[str], None] = _warn
 
 
-def loads(content: str | bytes, /, *, format: str | None = None, split_start: bool = False) -> Level:
-    """The one level in a text. Bad input, or several levels, raises `LevelError`."""
-    options = Options(format, split_start)
+def loads(
+    content: str | bytes,
+    /,
+    *,
+    format: str | None = None,
+    split_start: bool = False,
+    mapping: StrPath | None = None,
+    level: str | None = None,
+    join: bool = False,
+    start: Position | None = None,
+    exits: Iterable[Position] | None = None,
+) -> Level:
+    """The one level in a text, with the options of `load`. Files that it names are looked for from this folder."""
     if len(content) > text.MAX_BYTES:
         raise LevelError(text.TOO_MANY_BYTES, _TEXT, 1, 1)
-    if isinstance(content, bytes):
-        return only(read_stream(BytesIO(content), _TEXT, options), _TEXT)
-    if (format is None or format in letters.FORMATS) and (grid := grids.plain(content, _TEXT)):
+    may_be_letters = (format is None or format in letters.FORMATS) and level is None and start is None and not exits
+    if may_be_letters and isinstance(content, str) and (grid := grids.plain(content, _TEXT)):
         try:
             return letters.read(grid, _TEXT, format, split_start)
         except LevelError:
             pass  # it may only be untidy
+    options = Options(format, split_start, mapping, level, join, start, exits, alone=True)
+    if isinstance(content, bytes):
+        return only(read_stream(BytesIO(content), _TEXT, options), _TEXT)
     return only(_read(text.tidy(content, _TEXT), iter(()), _TEXT, options), _TEXT)
 
 
-def load(path: StrPath, *, format: str | None = None, split_start: bool = False) -> Level:
-    """The one level in a file. Bad input, or several levels, raises `LevelError`."""
-    return only(read_path(os.fspath(path), Options(format, split_start)), os.fspath(path))
+def load(
+    path: StrPath,
+    *,
+    format: str | None = None,
+    split_start: bool = False,
+    mapping: StrPath | None = None,
+    level: str | None = None,
+    join: bool = False,
+    start: Position | None = None,
+    exits: Iterable[Position] | None = None,
+) -> Level:
+    """The one level in a file. Bad input, or several levels, raises `LevelError`.
+
+    For a Tiled or LDtk file, `mapping` is the path of a mapping file (by default the nearest keyturn.toml), `level`
+    picks a level by name, `join` makes one map of levels that adjoin, and `start` and `exits` replace the level's own.
+    """
+    options = Options(format, split_start, mapping, level, join, start, exits, alone=True)
+    return only(read_path(os.fspath(path), options), os.fspath(path))
 
 
-def load_all(path: StrPath, *, format: str | None = None, split_start: bool = False) -> Iterator[Level]:
+def load_all(
+    path: StrPath,
+    *,
+    format: str | None = None,
+    split_start: bool = False,
+    mapping: StrPath | None = None,
+    level: str | None = None,
+    join: bool = False,
+    start: Position | None = None,
+    exits: Iterable[Position] | None = None,
+) -> Iterator[Level]:
     """A file's levels, read as they are asked for. A bad one raises `LevelError` when its turn comes."""
-    for found in read_path(os.fspath(path), Options(format, split_start)):
+    for found in read_path(os.fspath(path), Options(format, split_start, mapping, level, join, start, exits)):
         if isinstance(found, LevelError):
             raise found
         yield found
@@ -79,14 +135,39 @@ def _first_line(head: str) -> str:
 def _read(head: str, rest: Iterator[str], source: str, options: Options) -> Iterator[Found]:
     if options.format is not None and options.format not in FORMATS:
         raise LevelError(f"unknown format {options.format!r}; {suggestion(options.format, FORMATS)}", source)
-    if (options.format or _recognise(head, source)) == "toml":
+    format = options.format or editor_of(head, source) or _recognise(head, source)
+    _check_options(format, source, options)
+    if format in EDITORS:
+        from keyturn.formats import editors
+
+        yield from editors.read(text.join(chain([head], rest), source), source, format, options)
+    elif format == "toml":
         from keyturn.formats import levelfile
 
-        if options.split_start:
-            raise LevelError("only the start of a collect level can be split, and this is a level file", source, 1, 1)
         yield levelfile.read(text.join(chain([head], rest), source), source)
     else:
         yield from _read_letters(head, rest, source, options)
+
+
+def _check_options(format: str | None, source: str, options: Options) -> None:
+    """A mapping and joining change nothing in other formats, so one command can read a folder of all sorts."""
+    if options.split_start and format in ("toml", *EDITORS):
+        sort = "a level file" if format == "toml" else "an editor's file"
+        raise LevelError(f"only the start of a collect level can be split, and this is {sort}", source, 1, 1)
+    if format not in EDITORS and (options.level is not None or options.start is not None or options.exits):
+        raise LevelError("--level, --start and --exit are for Tiled and LDtk files, and this is neither", source, 1, 1)
+
+
+def editor_of(head: str, source: str) -> str | None:
+    """Any XML is taken for Tiled's, and any JSON object for one editor's or the other's: they say if it is not."""
+    opening = head[:4096].lstrip()[:1]
+    if opening == "<" and re.match(r"\s*<[?!a-zA-Z]", head):
+        return "tiled"
+    if opening == "{" and re.match(r'\s*\{\s*"(?:[^"\\\n]|\\.)*"\s*:', head):
+        return "ldtk" if re.search(r'"(?:jsonVersion|layerInstances|externalRelPath|worlds)"\s*:', head) else "tiled"
+    if opening == "{" and source.lower().endswith((".ldtk", ".tmj")):  # broken at its very start
+        return "ldtk" if source.lower().endswith(".ldtk") else "tiled"
+    return None
 
 
 def _recognise(head: str, source: str) -> str | None:

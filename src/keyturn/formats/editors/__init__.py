@@ -1,0 +1,62 @@
+"""Tiled and LDtk files -> levels.
+
+`tiled` and `ldtk` read a file into scenes, which hold things measured in pixels. A `judge` says what each thing is, by
+a `mapping` or by its class, and `building` wires the switches and lays it all on a `canvas` of cells.
+"""
+
+import os
+from collections.abc import Iterator
+
+from keyturn.errors import LevelError, Place
+from keyturn.formats import NO_FILE, Found, Options
+from keyturn.formats.editors.building import Builder
+from keyturn.formats.editors.mapping import Ends, MappingFile, default_mapping
+from keyturn.formats.editors.notes import Notes
+from keyturn.formats.editors.scene import Entry
+from keyturn.formats.editors.selection import select
+from keyturn.level import Position
+
+
+def read(content: str, source: str, format: str, options: Options) -> Iterator[Found]:
+    chosen = maps(content, source, format, options)
+    if options.alone and len(chosen) > 1:
+        names = ", ".join(name.removeprefix(f"{source}#") for name, _ in chosen[:20])
+        raise LevelError(f"there are several levels where one is wanted; choose with --level: {names}", source)
+    path = options.mapping
+    if path is None and source not in NO_FILE:
+        path = default_mapping(source)
+    mapping = None if path is None else MappingFile(os.fspath(path))
+    given = _given_ends(options, Place(source))
+    for name, entries in chosen:
+        notes = Notes(name, options.warn)
+        found: Found
+        try:
+            found = Builder(entries, mapping, given, notes).build()
+        except LevelError as error:
+            found = error if name == source else within(name.removeprefix(f"{source}#"), error)
+        notes.close()
+        yield found
+
+
+def maps(content: str, source: str, format: str, options: Options) -> list[tuple[str, list[Entry]]]:
+    """The name of each map that the options ask for, with the levels that make it."""
+    if format == "tiled":
+        from keyturn.formats.editors.tiled import entries
+    else:
+        from keyturn.formats.editors.ldtk import entries
+    return select(entries(content, source), source, options.level, options.join)
+
+
+def within(level: str, error: LevelError) -> LevelError:
+    return LevelError(f"in level {level!r}, {error.cause}", error.source, error.line, error.column)
+
+
+def _given_ends(options: Options, place: Place) -> Ends:
+    def checked(what: str, position: object) -> tuple[Position, Place]:
+        match position:
+            case [int() as row, int() as column]:
+                return (row, column), place
+        raise place.error(f"{what} must be (row, column), not {repr(position)[:60]}")
+
+    start = None if options.start is None else checked("the start", options.start)
+    return Ends(start, tuple(checked("each exit", exit) for exit in options.exits or ()))

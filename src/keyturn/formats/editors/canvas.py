@@ -1,0 +1,140 @@
+"""The grid that pieces are laid on, and what happens where two share a cell."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from keyturn.formats.editors.mapping import Ends
+from keyturn.formats.editors.notes import Notes
+from keyturn.formats.editors.pieces import Piece
+from keyturn.formats.editors.shapes import Span
+from keyturn.level import Position, describe
+from keyturn.tiles import FLOOR, WALL, Tile
+
+_REPLACES_WALL = ("door", "gate", "exit")
+_STEPS_OFF_WALL = ("key", "switch")
+_LONGEST_WALK = 250_000  # cells
+_GROUND = {"start", "exit", "room"}  # a cell can be all three at once
+
+
+class Canvas:
+    def __init__(self, height: int, width: int) -> None:
+        self.height = height
+        self.width = width
+        self.walls = bytearray(height * width)
+        self.pieces: dict[Position, list[Piece]] = {}
+
+    def clip(self, spans: Iterable[Span]) -> list[Span]:
+        cut = ((row, max(first, 0), min(end, self.width)) for row, first, end in spans if 0 <= row < self.height)
+        return [span for span in cut if span[1] < span[2]]
+
+    def fill(self, spans: Iterable[Span], wall: bool) -> None:
+        for row, first, end in self.clip(spans):
+            self.walls[row * self.width + first : row * self.width + end] = bytes([wall]) * (end - first)
+
+    def stamp(self, mask: bytes, width: int, corner: Position) -> int:
+        """Adds the walls of a rectangle that has a byte for each cell. Returns how many fell off the map."""
+        top, left = corner
+        lost = mask.count(1)
+        for row, first, end in self.clip((top + row, left, left + width) for row in range(len(mask) // width)):
+            begin = (row - top) * width + first - left
+            new, cells = mask[begin : begin + end - first], slice(row * self.width + first, row * self.width + end)
+            self.walls[cells] = (int.from_bytes(self.walls[cells]) | int.from_bytes(new)).to_bytes(len(new))
+            lost -= new.count(1)
+        return lost
+
+    def lay(self, pieces: list[Piece], ends: Ends, notes: Notes) -> None:
+        """All walls are in place by now."""
+        stranded = []
+        for piece in pieces:
+            cells = sorted({(row, column) for row, first, end in piece.spans for column in range(first, end)})
+            if piece.tile.spends and piece.tile.group is None and len(cells) > 1:
+                piece.tile = piece.tile._replace(group="door {},{}".format(*cells[0]))
+            walled = next(filter(self._is_wall, cells), None)
+            if walled and piece.type in _STEPS_OFF_WALL:
+                stranded.append(piece)
+                continue
+            if walled and piece.type not in _REPLACES_WALL:
+                raise piece.error(f"{piece.label()} shares {describe(walled)} with a wall")
+            if walled:
+                notes.about(piece.thing.node, f"{piece.label()} replaces the wall at {describe(walled)}")
+            for cell in cells:
+                self._put(piece, cell)
+        if stranded:
+            reserved = {stated[0] for stated in (ends.start, *ends.exits) if stated}
+            order = self._walking_order([ends.start[0]] if ends.start else [cell for cell, _ in self.marked("start")])
+            for piece in stranded:
+                self._step_off(piece, reserved, order, notes)
+
+    def _walking_order(self, starts: list[Position]) -> dict[Position, int]:
+        """Numbers the cells as they are reached from the start, with every door open."""
+        queue = list(starts)
+        order = dict.fromkeys(queue, 0)
+        for here in islice(queue, _LONGEST_WALK):  # which grows
+            for cell in self._neighbours(*here):
+                if cell not in order and (cell in self.pieces or not self._is_wall(cell)):
+                    order[cell] = len(queue)
+                    queue.append(cell)
+        return order
+
+    def _is_wall(self, cell: Position) -> bool:
+        return bool(self.walls[cell[0] * self.width + cell[1]])
+
+    def _put(self, piece: Piece, cell: Position) -> None:
+        others = self.pieces.setdefault(cell, [])
+        for other in others:
+            if not _can_share(piece, other):
+                raise piece.error(f"{piece.label()} shares {describe(cell)} with {other.label()}, and only one can")
+        if all(piece.tile != other.tile for other in others):
+            others.append(piece)
+
+    def _step_off(self, piece: Piece, reserved: set[Position], order: dict[Position, int], notes: Notes) -> None:
+        """Of neighbours equally near, it takes the one that the player comes to first: not the wall's far side."""
+        row, column, _ = piece.spans[0]
+        if (row, column) in self.pieces:
+            self._put(piece, (row, column))  # a door, gate or exit has taken the wall's place: this is refused
+        free = [
+            cell
+            for cell in self._neighbours(row, column)
+            if not self._is_wall(cell) and cell not in self.pieces and cell not in reserved
+        ]
+        if not free:
+            raise piece.error(f"{piece} is in a wall, and has no open neighbour to move to")
+        distances = {cell: round(math.dist(piece.centre, (cell[1] + 0.5, cell[0] + 0.5)), 6) for cell in free}
+        nearest = min(free, key=lambda cell: (distances[cell], order.get(cell, math.inf)))
+        notes.about(piece.thing.node, f"{piece} is on a wall, and moves to {describe(nearest)}")
+        self._put(piece, nearest)
+
+    def _neighbours(self, row: int, column: int) -> Iterator[Position]:
+        for cell in (row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column):
+            if 0 <= cell[0] < self.height and 0 <= cell[1] < self.width:
+                yield cell
+
+    def marked(self, type: str) -> list[tuple[Position, Piece]]:
+        return [(cell, piece) for cell in sorted(self.pieces) for piece in self.pieces[cell] if piece.type == type]
+
+    def drawing(self) -> tuple[str, dict[str, Tile]]:
+        """The cells and their legend, with plain ground under starts and exits."""
+        chars = {FLOOR: "\0", WALL: "\1"}
+        walls = self.walls.decode("latin-1")
+        parts, done = [], 0
+        for row, column in sorted(self.pieces):
+            index = row * self.width + column
+            tile = next((piece.tile for piece in self.pieces[row, column] if piece.tile.type != "floor"), FLOOR)
+            parts += [walls[done:index], chars.setdefault(_settled(tile), chr(len(chars)))]
+            done = index + 1
+        return "".join([*parts, walls[done:]]), {char: tile for tile, char in chars.items()}
+
+
+def _can_share(one: Piece, other: Piece) -> bool:
+    if one.type != other.type:
+        return {one.type, other.type} <= _GROUND
+    is_counted = one.type in ("key", "switch", "portal", "landing") or (one.tile.spends and one.tile.group is None)
+    return one.tile == other.tile and not is_counted
+
+
+def _settled(tile: Tile) -> Tile:
+    """A gate or a switch that is wired to nothing never changes."""
+    if tile.type == "gate" and not tile.name:
+        return FLOOR if tile.starts_open else WALL
+    return FLOOR if tile.type == "switch" and not tile.channels else tile

@@ -1,0 +1,155 @@
+"""An LDtk project -> its levels' scenes."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import NoReturn, cast
+
+from keyturn.errors import LevelError, counted
+from keyturn.formats.editors import shapes
+from keyturn.formats.editors.nodes import Node, parse_json, read_json
+from keyturn.formats.editors.scene import Block, Entry, Kind, Reference, Scene, Thing, count_values, flattened
+from keyturn.formats.editors.shapes import Box, Point
+
+# In the order in which they have a say in the size of a cell.
+_SORTS = {"IntGrid": "IntGrid", "Tiles": "tiles", "Entities": "entities", "AutoLayer": "tiles made by rules, not read"}
+
+
+def entries(content: str, source: str) -> list[Entry]:
+    root = parse_json(content, source)
+    if "layerInstances" in root.data:
+        raise root.error("this is one level of an LDtk project: give the project's .ldtk file, and --level")
+    project = _Project(root, os.path.dirname(source))
+    worlds = [world for world in (root, *root.children("worlds")) if world.items("levels")]
+    if not worlds:
+        raise root.error("this is not an LDtk project, or it has no levels")
+    found = [entry for number, world in enumerate(worlds) for entry in _entries_of(world, number, project)]
+    names = Counter(entry.name for entry in found)
+    return [entry if names[entry.name] == 1 else entry._replace(name=entry.aliases[0]) for entry in found]
+
+
+def _entries_of(world: Node, world_number: int, project: "_Project") -> Iterator[Entry]:
+    world_name, layout, site = world.text("identifier", "World"), world.text("worldLayout", "Free"), Box(0, 0, 0, 0)
+    for number, level in enumerate(world.children("levels"), 1):
+        name = str(level.data.get("identifier") or number)
+        entry = Entry(name, (f"{world_name}/{name}", name), partial(project.scene, level), level)
+        try:
+            site = _site(level, layout, site)
+            entry = entry._replace(site=site, plane=(world_number, level.whole("worldDepth", 0)))
+        except LevelError as error:
+            entry = entry._replace(read=partial(_refuse, error))
+        yield entry
+
+
+def _refuse(error: LevelError) -> NoReturn:
+    raise error
+
+
+def _site(level: Node, layout: str, previous: Box) -> Box:
+    """Where a level lies. In the linear layouts, only their order says so."""
+    linear = {"LinearHorizontal": (previous.right, 0), "LinearVertical": (0, previous.bottom)}
+    x, y = linear.get(layout) or (level.whole("worldX", 0), level.whole("worldY", 0))
+    return Box(x, y, x + level.whole("pxWid", 0), y + level.whole("pxHei", 0))
+
+
+class _Project:
+    def __init__(self, root: Node, folder: str) -> None:
+        self.root = root
+        self.folder = folder
+        definitions = root.child("defs")
+        self.layers_by_uid = {layer.whole("uid", -1): layer for layer in definitions.children("layers")}
+        self.layers_by_name = {layer.text("identifier", ""): layer for layer in definitions.children("layers")}
+        self.tilesets = {tileset.whole("uid", -1): tileset for tileset in definitions.children("tilesets")}
+
+    def scene(self, level: Node) -> Scene:
+        if not level.has("layerInstances") and level.has("externalRelPath"):
+            level = read_json(level.linked_file("externalRelPath", "level file", self.folder))
+        if not level.has("layerInstances"):
+            raise level.wrong("layerInstances", "a list")
+        layers = list(level.children("layerInstances"))
+        bounds = Box(0, 0, level.whole("pxWid", least=1), level.whole("pxHei", least=1))
+        for layer in layers:
+            if layer.text("__type") not in _SORTS:
+                raise layer.wrong("__type", "one of " + ", ".join(_SORTS))
+        grids = [(list(_SORTS).index(layer.text("__type")), _grid(layer)) for layer in layers]
+        grid = min(grids)[1] if grids else self.root.whole("defaultGridSize", 16, least=1)
+        blocks = [self._block(layer) for layer in layers if layer.text("__type") == "IntGrid"]
+        things = [thing for layer in layers for thing in (*_entities(layer), *self._tiles(layer))]
+        sorts = {layer.text("__identifier"): _SORTS[layer.text("__type")] for layer in layers}
+        return Scene(bounds, (grid, grid), blocks, things, sorts, level, level.text("iid", ""))
+
+    def _block(self, layer: Node) -> Block:
+        width, height = layer.whole("__cWid", least=1), layer.whole("__cHei", least=1)
+        if not layer.has("intGridCsv") and layer.has("intGrid"):
+            raise layer.error("this layer is from before LDtk 0.8: open the project in a newer LDtk, and save it")
+        values = cast(list[int], layer.items("intGridCsv"))
+        if set(map(type, values)) - {int} or min(values, default=0) < 0:
+            raise layer.wrong("intGridCsv", "a list of whole numbers from 0 up")
+        if len(values) != width * height:
+            cause = f"has {counted(len(values), 'cell')} for a size of {width * height:,}"
+            raise layer.place("intGridCsv").error(f"layer {layer.text('__identifier')!r} {cause}")
+        names, counts, kind = self._value_names(layer), count_values(values, layer), _kind(layer)
+        kinds = {v: kind._replace(class_=names.get(v), name=names.get(v), value=v) for v in sorted(counts) if v}
+        return Block(_offset(layer), (_grid(layer), _grid(layer)), width, values, counts, kinds, layer)
+
+    def _value_names(self, layer: Node) -> dict[int, str | None]:
+        by_name = self.layers_by_name.get(layer.text("__identifier"))
+        definition = by_name or self.layers_by_uid.get(layer.whole("layerDefUid", -2))
+        values = enumerate(definition.children("intGridValues"), 1) if definition else ()
+        return {value.whole("value", number): value.text("identifier", "") or None for number, value in values}
+
+    def _tiles(self, layer: Node) -> Iterator[Thing]:
+        """Tiles that were placed by hand. Those that rules make only picture the IntGrid values."""
+        if not layer.items("gridTiles"):
+            return
+        tileset = self.tilesets.get(layer.whole("__tilesetDefUid", -2))
+        name, tags = (tileset.text("identifier"), _tags(tileset)) if tileset else ("", {})
+        kinds: dict[int, Kind] = {}
+        for tile in layer.children("gridTiles"):
+            if (id := tile.whole("t")) not in kinds:
+                properties = {"tags": tags[str(id)]} if str(id) in tags else {}
+                kinds[id] = _kind(layer)._replace(properties=properties, tileset=name, value=id)
+            yield Thing(kinds[id], shapes.box(*tile.pair("px"), _grid(layer), _grid(layer)).moved(_offset(layer)), tile)
+
+
+def _tags(tileset: Node) -> dict[str, list[str]]:
+    tags: dict[str, list[str]] = {}
+    for tag in tileset.children("enumTags"):
+        for id in tag.items("tileIds"):
+            tags.setdefault(str(id), []).append(tag.text("enumValueId"))
+    return tags
+
+
+def _entities(layer: Node) -> Iterator[Thing]:
+    for entity in layer.children("entityInstances"):
+        (x, y), pivot = entity.pair("px"), entity.pair("__pivot", [0, 0])
+        width, height = entity.number("width", _grid(layer)), entity.number("height", _grid(layer))
+        shape = shapes.box(x - pivot[0] * width, y - pivot[1] * height, width, height).moved(_offset(layer))
+        fields: dict[str, object] = {"tags": entity.items("__tags")} if entity.items("__tags") else {}
+        for field in entity.children("fieldInstances"):
+            fields[field.text("__identifier")] = _value(field.data.get("__value"))
+        kind = _kind(layer)._replace(properties=flattened(fields), class_=entity.text("__identifier"))
+        yield Thing(kind, shape, entity, entity.text("iid", "") or None)
+
+
+def _value(value: object) -> object:
+    if isinstance(value, list):
+        return [_value(item) for item in value]
+    if isinstance(value, dict) and isinstance(value.get("entityIid"), str):
+        reference = Reference(value["entityIid"])
+        reference.level = str(value.get("levelIid") or "")
+        return reference
+    return value
+
+
+def _kind(layer: Node) -> Kind:
+    return Kind(layer.text("__identifier"), layer.text("__identifier"), {})
+
+
+def _grid(layer: Node) -> int:
+    return layer.whole("__gridSize", least=1)
+
+
+def _offset(layer: Node) -> Point:
+    return layer.number("__pxTotalOffsetX", 0), layer.number("__pxTotalOffsetY", 0)

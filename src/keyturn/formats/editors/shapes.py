@@ -1,0 +1,125 @@
+"""Outlines in pixels, and the cells that they take."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+Point = tuple[float, float]  # x, y
+Span = tuple[int, int, int]  # a row, its first column, and the column after its last
+
+_ARC_STEPS = 32
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, points: Iterable[Point]) -> "Box":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs), max(ys))
+
+    def corners(self) -> tuple[Point, Point]:
+        return (self.left, self.top), (self.right, self.bottom)
+
+
+class Shape(NamedTuple):
+    """A `box` is upright, and is given by two opposite corners."""
+
+    form: Literal["box", "polygon", "line"]
+    points: tuple[Point, ...]
+
+    def centre(self) -> Point:
+        box = Box.around(self.points)
+        return (box.left + box.right) / 2, (box.top + box.bottom) / 2
+
+    def turned(self, degrees: float) -> "Shape":
+        """Clockwise about (0, 0)."""
+        form, points = self
+        if degrees % 90 and form == "box":
+            (left, top), (right, bottom) = points
+            form, points = "polygon", ((left, top), (right, top), (right, bottom), (left, bottom))
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        return Shape(form, tuple((x * cos - y * sin, x * sin + y * cos) for x, y in points))
+
+    def moved(self, by: Point, unit: Point = (1, 1)) -> "Shape":
+        """Rounded, so that what the editor shows on a cell's edge is exactly on it."""
+        points = ((round((x + by[0]) / unit[0], 6), round((y + by[1]) / unit[1], 6)) for x, y in self.points)
+        return Shape(self.form, tuple(points))
+
+
+def box(left: float, top: float, width: float, height: float) -> Shape:
+    return Shape("box", ((left, top), (left + width, top + height)))
+
+
+def rounded(width: float, height: float, radii: Point) -> Shape:
+    """A box with round corners: an ellipse or a capsule."""
+    points = []
+    for quarter in range(4):
+        x = width - radii[0] if quarter in (0, 3) else radii[0]
+        y = height - radii[1] if quarter in (0, 1) else radii[1]
+        angles = (math.pi / 2 * (quarter + step / _ARC_STEPS) for step in range(_ARC_STEPS + 1))
+        points += [(x + radii[0] * math.cos(angle), y + radii[1] * math.sin(angle)) for angle in angles]
+    return Shape("polygon", tuple(points))
+
+
+def centre_span(shape: Shape) -> Span:
+    """The cell that holds the centre. From here on, shapes are measured in cells."""
+    x, y = shape.centre()
+    return math.floor(y), math.floor(x), math.floor(x) + 1
+
+
+def effort(shape: Shape, height: int) -> int:
+    """A bound on the steps that `spans` takes."""
+    if shape.form == "line":
+        return sum(_samples(a, b) for a, b in pairwise(shape.points))
+    bounds = Box.around(shape.points)
+    return len(_centres(bounds.top, bounds.bottom, height)) * (len(shape.points) - 1)
+
+
+def spans(shape: Shape, height: int, width: int) -> list[Span]:
+    """The cell that holds the centre, and each cell whose centre is covered. They may overlap, or be off the map."""
+    bounds = Box.around(shape.points)
+    rows = _centres(bounds.top, bounds.bottom, height)
+    if shape.form == "line":
+        return list(_along(shape)) or [centre_span(shape)]
+    if shape.form == "box":
+        columns = _centres(bounds.left, bounds.right, width)
+        return [centre_span(shape), *((row, columns.start, columns.stop) for row in rows)]
+    inside = ((row, _centres(*stretch, width)) for row in rows for stretch in _inside(shape, row + 0.5))
+    found = [(row, columns.start, columns.stop) for row, columns in inside if columns]
+    x, y = shape.centre()
+    is_hollow = found and not any(left <= x <= right for left, right in _inside(shape, y))  # as an L or a U is
+    return found if is_hollow else [centre_span(shape), *found]
+
+
+def _centres(low: float, high: float, size: int) -> range:
+    """The cells of a line whose centres lie between two edges.
+
+    Where edges run through centres, a thing one cell wide still takes one cell, and a thinner one is not missed.
+    """
+    first = math.ceil(low - 0.5) if high - low < 1 else math.floor(low - 0.5) + 1
+    return range(max(first, 0), min(math.floor(high - 0.5) + 1, size))
+
+
+def _inside(polygon: Shape, y: float) -> Iterator[tuple[float, float]]:
+    """The stretches of a level line that lie in a polygon."""
+    edges = pairwise((*polygon.points, polygon.points[0]))
+    xs = sorted(x0 + (y - y0) * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in edges if (y0 < y) != (y1 < y))
+    return zip(xs[::2], xs[1::2], strict=True)
+
+
+def _samples(a: Point, b: Point) -> int:
+    return math.ceil(2 * math.dist(a, b)) + 1
+
+
+def _along(line: Shape) -> Iterator[Span]:
+    """A line covers nothing, so it takes the cells that it runs through."""
+    for a, b in pairwise(line.points):
+        count = _samples(a, b)
+        for step in range(count + 1):
+            x, y = (math.floor(round(a[axis] + (b[axis] - a[axis]) * step / count, 6)) for axis in (0, 1))
+            yield y, x, x + 1
