@@ -14,7 +14,7 @@ FORMATS = ("boj1194", "boj1473", "collect")
 STYLED = [(format, style) for format in FORMATS for style in style_names(format)]
 DIGESTS = {
     "boj1194": "98b5c7bacbdf0247",
-    "boj1473": "f119dc2994f540dd",
+    "boj1473": "e5031874e685704f",
     "collect": "3a9e3bb9bcb35fc6",
 }
 
@@ -110,7 +110,7 @@ def test_keys_are_the_first_letters(format, keys):
 
 @pytest.mark.parametrize(
     ("format", "size", "least"),
-    [("boj1194", None, 5000), ("boj1194", (6, 6), 40), ("boj1473", None, 35), ("collect", None, 2000)],
+    [("boj1194", None, 5000), ("boj1194", (6, 6), 40), ("boj1473", None, 55), ("collect", None, 2000)],
 )
 def test_min_moves(format, size, least):
     for seed in range(3):

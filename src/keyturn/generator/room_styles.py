@@ -8,6 +8,12 @@ from keyturn.generator.sketch import Sketch
 
 _TURNED = str.maketrans("CD", "DC")
 _MIXES = ("ABCD", "AABCCDD", "AAABCD", "AAAABCCCDDD")
+_TANGLES = (  # of about 60 moves, from `_lengthen` run for longer than a user would wait
+    "DCDDCDA ADDDACD ADDDCCA BADDCAC DACDACB ADCACAD ADDDCDD",
+    "ACDCCDA BAADBAD ACCCCCA CCCAAAB ACDCCAC DCACDDA CACDABC",
+    "DCDCDCA CACDDAD ACDCDDA CCAACCB DACCADB ADDCACB DABDDAD",
+    "DCDCDCA BADCDCA ACDDDAD CDCDCDB ACCDCCA CDACDAC DAAAABC",
+)
 
 
 def hall(canvas: Canvas) -> None:
@@ -31,15 +37,23 @@ def largest(canvas: Canvas) -> None:
 
 
 def long(canvas: Canvas) -> None:
-    """A snake. Where it is small enough to be solved at once, it is then changed in ways that never shorten it."""
+    """A snake or a known tangle, made longer still where it is small enough to be solved at once."""
+    if (canvas.height, canvas.width) == (7, 7) and canvas.chance.one_in(2):
+        tangle = Sketch(canvas.judge, 7, canvas.chance.pick(_TANGLES).replace(" ", ""))
+        _embed(canvas, _mirrored(tangle) if canvas.chance.one_in(2) else tangle)
+        _lengthen(canvas, 20)
+        return
     canvas.fill("CD")
     terrain.snake(canvas, "B", "A")
     if canvas.height % 2 == 0:
         canvas.cells[-canvas.width :] = b"A" * canvas.width
     for first in range(0, canvas.area, 2 * canvas.width):
         canvas.cells[first] = canvas.cells[first + canvas.width - 1] = ord("A")
-    if max(canvas.height, canvas.width) > canvas.judge.most_side:
-        return
+    if max(canvas.height, canvas.width) <= canvas.judge.most_side:
+        _lengthen(canvas, 5 * canvas.area)
+
+
+def _lengthen(canvas: Canvas, steps: int) -> None:
     longest = canvas.sketch().answer()
 
     def is_no_shorter(sketch: Sketch) -> bool:
@@ -48,7 +62,7 @@ def long(canvas: Canvas) -> None:
         longest = max(longest, moves)
         return moves == longest
 
-    _wander(canvas, is_no_shorter, 5 * canvas.area)
+    _wander(canvas, is_no_shorter, steps)
 
 
 def turn_back(canvas: Canvas) -> None:
@@ -70,7 +84,7 @@ def _grow(canvas: Canvas, germ: list[str], is_hard: Callable[[Sketch], bool]) ->
     """
     piece = Sketch(canvas.judge, len(germ[0]), "".join(germ))
     if piece.width > canvas.width or (piece.width <= canvas.height and canvas.chance.one_in(2)):
-        piece = piece.transposed()._replace(cells=piece.transposed().cells.translate(_TURNED))
+        piece = _mirrored(piece)
     side = canvas.judge.most_side
     core = Canvas(canvas.judge, canvas.chance, (min(canvas.height, side), min(canvas.width, side)))
     core.fill("B")
@@ -79,6 +93,11 @@ def _grow(canvas: Canvas, germ: list[str], is_hard: Callable[[Sketch], bool]) ->
     _wander(core, lambda sketch: sketch.cells[-1] in exits and is_hard(sketch) and sketch.is_solvable(), 3 * core.area)
     scatter(canvas)
     _embed(canvas, core.sketch())
+
+
+def _mirrored(sketch: Sketch) -> Sketch:
+    """The same puzzle, with rows for columns."""
+    return sketch._replace(cells=sketch.cells.translate(_TURNED)).transposed()
 
 
 def _embed(canvas: Canvas, piece: Sketch) -> None:
