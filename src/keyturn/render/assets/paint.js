@@ -1,0 +1,57 @@
+// Drawing the figures that come with the scene, in the colours of the page's theme.
+
+const CELL = 40; // the side of a figure's square
+const FONT = getComputedStyle(document.body).fontFamily;
+
+class Paints {
+  constructor(parts) {
+    const style = getComputedStyle(document.documentElement);
+    this.colours = Object.fromEntries(parts.map((part) => [part, style.getPropertyValue(`--${part}`).trim()]));
+    this.sprites = new Map();
+    this.spriteSize = 0;
+  }
+
+  /** A colour as one little-endian word of an image. */
+  pixel(part) {
+    const [red, green, blue] = [1, 3, 5].map((at) => parseInt(this.colours[part].slice(at, at + 2), 16));
+    return (0xff << 24) | (blue << 16) | (green << 8) | red;
+  }
+
+  draw(pen, figure, x, y, size) {
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(size / CELL, size / CELL);
+    Object.assign(pen, { lineCap: "round", lineJoin: "round", textAlign: "center" });
+    for (const shape of figure) {
+      if (shape.fill) pen.fillStyle = this.colours[shape.fill];
+      if (shape.path === undefined) {
+        pen.font = `700 ${shape.size}px ${FONT}`;
+        pen.fillText(shape.text, shape.x, shape.y + shape.size * 0.35);
+        continue;
+      }
+      shape.traced ??= new Path2D(shape.path);
+      if (shape.fill) pen.fill(shape.traced);
+      if (shape.stroke) {
+        Object.assign(pen, { strokeStyle: this.colours[shape.stroke], lineWidth: shape.width });
+        pen.stroke(shape.traced);
+      }
+    }
+    pen.restore();
+  }
+
+  /** The figure, turned by quarters, as an image that is kept for as long as the size stays. */
+  sprite(figure, size, quarters = 0) {
+    if (size !== this.spriteSize) Object.assign(this, { spriteSize: size, sprites: new Map() });
+    if (!this.sprites.has(figure)) this.sprites.set(figure, []);
+    return (this.sprites.get(figure)[quarters] ??= this.image(figure, size, quarters));
+  }
+
+  image(figure, size, quarters = 0) {
+    const canvas = Object.assign(document.createElement("canvas"), { width: size, height: size });
+    const pen = canvas.getContext("2d");
+    pen.translate(size / 2, size / 2);
+    pen.rotate((quarters * Math.PI) / 2);
+    this.draw(pen, figure, -size / 2, -size / 2, size);
+    return canvas;
+  }
+}
