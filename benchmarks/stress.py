@@ -3,24 +3,32 @@
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
-
-from solutions import MISTAKES, build
+from benchmarks.harness import BUILD, Row, duration
+from tests.solutions import MISTAKES, build
 
 SEED = 1
 
 
-def measure(workdir: Path) -> list[tuple[str, float, int | None]]:
-    """For each mistake: its name, the seconds until it was caught and shrunk, and the cells left (None if missed)."""
+def mistakes() -> Iterator[Row]:
+    workdir = BUILD / "solutions"
     workdir.mkdir(parents=True, exist_ok=True)
-    return [_measure_one(format, mistake, workdir.resolve()) for format, mistake in MISTAKES]
+    hunts = [_measure_one(format, mistake, workdir) for format, mistake in MISTAKES]
+    sizes = [cells for _, _, cells in hunts if cells is not None]
+    slowest, name = max((seconds, name) for name, seconds, _ in hunts)
+    measured = f"{len(sizes)} caught and shrunk, the slowest in {duration(slowest)} ({name})"
+    yield Row(
+        f"stress: {len(hunts)} mistaken solutions", measured, "all, in 10 s", len(sizes) == len(hunts) and slowest <= 10
+    )
+    median = statistics.median(sizes)
+    yield Row("stress: the median counterexample", f"{median:g} cells", "16 cells", median <= 16)
 
 
 def _measure_one(format: str, mistake: str, workdir: Path) -> tuple[str, float, int | None]:
+    """Its name, the seconds until it was caught and shrunk, and the cells left, or None if it was missed."""
     name = f"{format}: {mistake.lower().replace('_', ' ')}"
     program = build(format, mistake, workdir)
     out = workdir / f"{program.name}-found"
@@ -34,11 +42,3 @@ def _measure_one(format: str, mistake: str, workdir: Path) -> tuple[str, float, 
         raise RuntimeError(f"{name}: keyturn stress ended with status {done.returncode}: {done.stderr}")
     height, width = map(int, (out / "counterexample.in").read_text().split()[:2])
     return name, seconds, height * width
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        rows = measure(Path(folder))
-    for name, seconds, cells in rows:
-        print(f"{name:<40}{seconds:6.1f} s  {'missed' if cells is None else f'{cells} cells'}")
-    print(f"median: {statistics.median(cells for _, _, cells in rows if cells is not None):g} cells")

@@ -1,0 +1,1 @@
+"""Measures keyturn beside its baselines. Run it with `make bench`."""

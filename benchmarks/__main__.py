@@ -1,0 +1,48 @@
+"""Builds the baselines, checks that the answers agree, and prints a Markdown table of figures and targets."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks import chart, designers, limits, proofs, speed, stress
+from benchmarks.harness import Row
+
+PARTS: dict[str, Callable[[], Iterator[Row]]] = {
+    "keys-judge": speed.keys_judge,
+    "rooms-judge": speed.rooms_judge,
+    "start-up": speed.start_up,
+    "advent": speed.advent,
+    "keys-big": speed.keys_big,
+    "many": speed.many,
+    "keys-26": proofs.keys_26,
+    "rooms": proofs.rooms,
+    "memory": limits.memory,
+    "time": limits.punctuality,
+    "growth": limits.growth,
+    "dungeons": designers.dungeons,
+    "editor": designers.editor,
+    "stress": stress.mistakes,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw the speed-ups")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    print("| what | measured | target | met |\n|---|---|---|---|")
+    rows = []
+    for part in options.parts or PARTS:
+        for row in PARTS[part]():
+            met = "" if row.met is None else "yes" if row.met else "**no**"
+            print(f"| {row.what} | {row.measured} | {row.target} | {met} |", flush=True)
+            rows.append(row)
+    if options.chart:
+        options.chart.write_text(chart.draw([row for row in rows if row.speed_up]))
+    return int(any(row.met is False for row in rows))
+
+
+sys.exit(main())

@@ -1,0 +1,73 @@
+"""What is proved in two seconds, at sizes where the textbook search cannot start."""
+
+from collections.abc import Iterator
+from itertools import count, islice
+
+import keyturn
+from benchmarks import families
+from benchmarks.harness import Case, Row, duration, require, solved, tier
+from keyturn.solver import puzzle_of
+from keyturn.solver.puzzle import LinearPuzzle
+
+LIMIT = 2.0
+OTHER_SEEDS = 10_000  # and up; none of them is in the suite
+
+
+def _tally(what: str, cases: list[Case], target: int | None) -> Row:
+    slowest, gaps = 0.0, []
+    for case in cases:
+        result, seconds = solved(case.text, 1, time_limit=LIMIT)
+        lower, upper = result.lower_bound or 0, result.upper_bound or 0
+        require(0 < lower <= upper, f"{what}: no route, or crossed bounds")
+        require(
+            lower <= (case.upper or lower) and upper >= (case.lower or upper), f"{what}: bounds contradict the suite's"
+        )
+        if result.status == "optimal":
+            slowest = max(slowest, seconds)
+        else:
+            gaps.append(upper / lower - 1)
+    proved, widest = len(cases) - len(gaps), max(gaps, default=0)
+    measured = f"{proved} of {len(cases)} proved" + (f", the slowest in {duration(slowest)}" if proved else "")
+    measured += f"; widest gap {widest:.1%}" if gaps else ""
+    if target is None:
+        return Row(what, measured)
+    return Row(
+        what, measured, f"{target}; gaps of 10%" if target < len(cases) else "all", proved >= target and widest <= 0.1
+    )
+
+
+def _other_seeds(cases: list[Case], keys: int) -> list[Case]:
+    """As many solvable levels of each family and size, from other seeds."""
+
+    def is_solvable(text: str) -> bool:
+        puzzle = puzzle_of(keyturn.loads(text))
+        return isinstance(puzzle, LinearPuzzle) and puzzle.any_route() is not None
+
+    others = []
+    for family in dict.fromkeys(case.family for case in cases):
+        like = [case for case in cases if case.family == family]
+        texts = (families.level(family, int(like[0].text.split()[0]), seed, keys) for seed in count(OTHER_SEEDS))
+        others += [Case(family, text, None, None) for text in islice(filter(is_solvable, texts), len(like))]
+    return others
+
+
+def keys_26() -> Iterator[Row]:
+    cases = tier("keys-26")
+    yield _tally("keys-26", cases, 12)
+    yield _tally("keys-26, other seeds", _other_seeds(cases, 26), 12)
+
+
+def rooms() -> Iterator[Row]:
+    for size, target in ((16, 20), (30, 19), (50, 17), (100, 13)):
+        cases = tier(f"rooms-{size}")
+        yield _tally(f"rooms-{size}", cases, target)
+        yield _tally(f"rooms-{size}, other seeds", _other_seeds(cases, 0), target)
+    for case in tier("rooms-1000"):
+        result, seconds = solved(case.text, 1, time_limit=LIMIT)
+        measured = f"between {result.lower_bound} and {result.upper_bound} after {duration(seconds)}"
+        yield Row(
+            f"rooms-1000 `{case.family}`",
+            measured,
+            "a route and bounds",
+            result.route is not None and seconds <= LIMIT + 0.2,
+        )

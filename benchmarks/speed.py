@@ -1,0 +1,99 @@
+"""Speed against the baselines."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from statistics import geometric_mean
+
+import keyturn
+from benchmarks import standins
+from benchmarks.harness import (
+    BUILD,
+    COMMAND,
+    HERE,
+    SHARED,
+    Row,
+    agree,
+    best_of,
+    duration,
+    landmark,
+    require,
+    solved,
+    textbook,
+    tier,
+    totals,
+    versus,
+)
+from keyturn.solver.pool import cores
+
+
+def _race(puzzle: str, text: str, repeats: int) -> tuple[float, float]:
+    answer, theirs = textbook(puzzle, text, repeats)
+    result, ours = solved(text, repeats)
+    agree(result, answer)
+    return ours, theirs
+
+
+def keys_judge() -> Iterator[Row]:
+    cases, ratios = tier("keys-judge"), []
+    for family in dict.fromkeys(case.family for case in cases):
+        ours, theirs = totals(_race("keys", case.text, 20) for case in cases if case.family == family)
+        ratios.append(theirs / ours)
+        yield versus(f"keys-judge: ten `{family}` levels", ours, theirs, 5)
+    yield Row("keys-judge: geometric mean", f"{geometric_mean(ratios):.1f}x", "20x", geometric_mean(ratios) >= 20)
+
+
+def rooms_judge() -> Iterator[Row]:
+    texts = [path.read_text() for path in sorted(SHARED.glob("cases/boj1473/*.in"))]
+    name = "boj1473" if texts else "boj1473 (generated)"
+    races = [_race("rooms", text, 20) for text in texts or standins.judge_rooms()]
+    yield versus(f"{name}: all {len(races)} cases", *totals(races), 8)
+    yield versus(f"{name}: slowest against slowest", *map(max, zip(*races, strict=True)), 100)
+
+
+def start_up() -> Iterator[Row]:
+    """As after an install, which compiles the package to bytecode."""
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": str(BUILD / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
+    level = (HERE.parent / "examples" / "vault.in").read_bytes()
+
+    def once(command: list[str]) -> float:
+        return best_of(
+            1, lambda: subprocess.run(command, input=level, capture_output=True, check=True, env=environment)
+        )[1]
+
+    pairs = [(once([*COMMAND, "solve"]), once([sys.executable, "-c", "pass"])) for _ in range(30)]
+    ours, bare = map(min, zip(*pairs, strict=True))
+    measured = f"{ours / bare:.1f} times ({duration(ours)} against {duration(bare)})"
+    yield Row("the whole command, against `python -c pass`", measured, "at most 4 times", ours / bare <= 4)
+
+
+def advent() -> Iterator[Row]:
+    paths = sorted(SHARED.glob("cases/collect/aoc_real_*.in"))
+    times = []
+    for number, text in enumerate([path.read_text() for path in paths] or map(standins.vault, range(5))):
+        answer, theirs = landmark(text, 10)
+        (first, one), (second, two) = solved(text, 20), solved(text, 20, split_start=True)
+        agree(first, answer)
+        if paths:
+            agree(second, int((SHARED / "cases/collect-split" / paths[number].name).with_suffix(".out").read_text()))
+        times.append((one + two, theirs))
+    name = "Advent of Code" if paths else "Advent of Code's layout (generated)"
+    yield versus(f"{name}: both parts, against part 1", *map(geometric_mean, zip(*times, strict=True)), 10)
+
+
+def keys_big() -> Iterator[Row]:
+    yield versus(
+        "keys-big: four levels of 1000x1000", *totals(_race("keys", case.text, 2) for case in tier("keys-big")), 30
+    )
+
+
+def many() -> Iterator[Row]:
+    levels = [keyturn.loads(case.text) for case in tier("keys-judge")] * 100
+    runs = [
+        (best_of(1, lambda: list(keyturn.solve_many(levels))), best_of(1, lambda: list(map(keyturn.solve, levels))))
+        for _ in range(7)
+    ]
+    require(all(together[0] == alone[0] for together, alone in runs), "solve_many differs from solve")
+    together, alone = (min(seconds for _, seconds in side) for side in zip(*runs, strict=True))
+    yield versus(f"`solve_many` on {cores()} cores: keys-judge 100 times over", together, alone, 1.6)
