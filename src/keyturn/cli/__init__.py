@@ -66,7 +66,8 @@ def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(f"keyturn {words[0]}", description=command.__doc__, formatter_class=HelpLayout)
     command.configure(parser)
     rest = words[1:]
-    status: int = command.run(parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest))
+    parse_with_dashes = getattr(command, "parse_with_dashes", argparse.ArgumentParser.parse_args)
+    status: int = command.run(parse_with_dashes(parser, rest) if "--" in rest else parser.parse_intermixed_args(rest))
     return status
 
 

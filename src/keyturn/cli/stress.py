@@ -10,7 +10,6 @@ import shutil
 import signal
 import sys
 import time
-from functools import partial
 
 from keyturn.cli import shared
 from keyturn.cli.cases import add_format_and_seed, refuse_taken, write_case
@@ -46,10 +45,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", default="", metavar="DIR", help="for counterexample.in and .out (default: here)")
     parser.add_argument("--force", action="store_true", help="replace an earlier counterexample")
     parser.set_defaults(**_DEFAULTS)
-    parser.parse_args = partial(_parse_around_dashes, parser)  # type: ignore[assignment, method-assign]
 
 
-def _parse_around_dashes(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+def parse_with_dashes(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     """Everything after the first `--` is the user's, word for word. Some releases of argparse would drop a second."""
     dashes = words.index("--")
     options = parser.parse_intermixed_args(words[:dashes])
