@@ -128,3 +128,8 @@ def test_a_level_s_own_start_and_exits_move_with_it(tmp_path):
     mapping.write_text(mapping.read_text() + "\nlevels.A.start = [0, 1]")
     with pytest.raises(keyturn.LevelError, match="several of the joined levels state a start"):
         keyturn.loads(text, join=True, mapping=mapping)
+
+
+def test_half_a_character_in_a_name_survives_conversion():
+    found = keyturn.loads(ldtk(level("A", ["..1"], START, entity("Key", 0, 1, name="\ud800"))))
+    assert keyturn.loads(keyturn.dumps(found)) == found

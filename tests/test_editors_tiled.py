@@ -145,3 +145,10 @@ def test_a_list_of_object_references():
     switch = f'<object type="switch" x="40" y="24">{targets}</object>'
     level = read(tmx(objects(switch, thing("gate", 1, 3, id=7), thing("gate", 1, 4, id=8)), rows=["######", "#....1"]))
     assert keyturn.solve(level).route == "RPRRR"
+
+
+def test_pasted_or_rewritten_by_another_tool():
+    assert picture(read(f"```xml\n{tmx(rows=ROOM)}```\n")) == DRAWN
+    assert picture(read(f"```json\n{tmj(ground={'data': list(map(float, gids(ROOM)))}, width=7.0)}\n```")) == DRAWN
+    with pytest.raises(keyturn.LevelError, match="1:1: this is not valid JSON"):
+        read("// the cellar\n" + tmj())

@@ -160,12 +160,15 @@ def _check_options(format: str | None, source: str, options: Options) -> None:
 
 def editor_of(head: str, source: str) -> str | None:
     """Any XML is taken for Tiled's, and any JSON object for one editor's or the other's: they say if it is not."""
-    opening = head[:4096].lstrip()[:1]
-    if opening == "<" and re.match(r"\s*<[?!a-zA-Z]", head):
+    opening = _first_line(head[:4096])[:2]
+    if opening[:1] not in ("<", "{", "/"):
+        return None
+    body = head[head.index(opening) :]
+    if re.match(r"<[?!a-zA-Z]", body):
         return "tiled"
-    if opening == "{" and re.match(r'\s*\{\s*"(?:[^"\\\n]|\\.)*"\s*:', head):
-        return "ldtk" if re.search(r'"(?:jsonVersion|layerInstances|externalRelPath|worlds)"\s*:', head) else "tiled"
-    if opening == "{" and source.lower().endswith((".ldtk", ".tmj")):  # broken at its very start
+    if re.match(r'(?://.*\n\s*)*\{\s*(?://|"(?:[^"\\\n]|\\.)*"\s*:)', body):  # with a comment, it is refused as JSON
+        return "ldtk" if re.search(r'"(?:jsonVersion|layerInstances|externalRelPath|worlds)"\s*:', body) else "tiled"
+    if source.lower().endswith((".ldtk", ".tmj")):  # broken at its very start
         return "ldtk" if source.lower().endswith(".ldtk") else "tiled"
     return None
 

@@ -5,6 +5,7 @@ a `mapping` or by its class, and `building` wires the switches and lays it all o
 """
 
 import os
+import re
 from collections.abc import Iterator
 
 from keyturn.errors import LevelError, Place
@@ -44,7 +45,13 @@ def maps(content: str, source: str, format: str, options: Options) -> list[tuple
         from keyturn.formats.editors.tiled import entries
     else:
         from keyturn.formats.editors.ldtk import entries
-    return select(entries(content, source), source, options.level, options.join)
+    return select(entries(_unfenced(content), source), source, options.level, options.join)
+
+
+def _unfenced(content: str) -> str:
+    """Without the Markdown fence of a pasted file. Lines keep their numbers."""
+    fence = re.match(r"(\s*)(```|~~~).*", content)
+    return fence[1] + content[fence.end() :].rstrip().removesuffix(fence[2]) if fence else content
 
 
 def within(level: str, error: LevelError) -> LevelError:

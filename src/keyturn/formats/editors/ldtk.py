@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from typing import NoReturn, cast
+from typing import NoReturn
 
 from keyturn.errors import LevelError, counted
 from keyturn.formats.editors import shapes
@@ -83,8 +83,8 @@ class _Project:
         width, height = layer.whole("__cWid", least=1), layer.whole("__cHei", least=1)
         if not layer.has("intGridCsv") and layer.has("intGrid"):
             raise layer.error("this layer is from before LDtk 0.8: open the project in a newer LDtk, and save it")
-        values = cast(list[int], layer.items("intGridCsv"))
-        if set(map(type, values)) - {int} or min(values, default=0) < 0:
+        values = layer.wholes("intGridCsv")
+        if values is None or min(values, default=0) < 0:
             raise layer.wrong("intGridCsv", "a list of whole numbers from 0 up")
         if len(values) != width * height:
             cause = f"has {counted(len(values), 'cell')} for a size of {width * height:,}"

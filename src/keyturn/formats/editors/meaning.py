@@ -1,5 +1,6 @@
 """What a thing is in keyturn's terms, from a mapping's `tile` or from its own class and properties."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from keyturn.formats.fields import FIELDS, Fields, tile_from
 from keyturn.tiles import Tile
 
 EDITOR_FIELDS = {**FIELDS, "switch": (*FIELDS["switch"], "targets"), "gate": (*FIELDS["gate"], "id")}
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # JSON can spell one, and a level file cannot
 _TYPES = {type.replace("-", ""): type for type in FIELDS}
 
 
@@ -26,7 +28,7 @@ def spelled(value: object) -> str:
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return unicodedata.normalize("NFC", str(value))
+    return unicodedata.normalize("NFC", _HALF_CHARACTER.sub("\ufffd", str(value)))
 
 
 def type_named(word: object) -> str | None:
@@ -67,7 +69,9 @@ def _typed(field: str, value: object) -> object:
     """Editors' properties are text unless the designer says otherwise, and LDtk capitalises its enums."""
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if not isinstance(value, str) or isinstance(value, Reference):
+    if isinstance(value, list) and field == "name":
+        return [_typed(field, item) for item in value]
+    if not isinstance(value, str) or field == "targets":
         return value
     word = value.strip().lower()
     if field == "type":

@@ -63,7 +63,7 @@ class Node:
             except ValueError:
                 raise self.wrong(field, "a number") from None
         if (number := _number(value)) is None:
-            raise self.wrong(field, "a number of a sensible size")
+            raise self.wrong(field, "a number of a sensible size" if isinstance(value, int | float) else "a number")
         return number
 
     def whole(self, field: str, default: int | None = None, least: int | None = None) -> int:
@@ -89,6 +89,14 @@ class Node:
         if not isinstance(value := self._get(field, []), list):
             raise self.wrong(field, "a list")
         return value
+
+    def wholes(self, field: str) -> list[int] | None:
+        """A long list of whole numbers, or None if it holds anything else. JSON does not tell 1.0 from 1."""
+        items: list[Any] = self.items(field)
+        types = set(map(type, items))
+        if types <= {int}:
+            return items
+        return list(map(int, items)) if types <= {int, float} and all(item % 1 == 0 for item in items) else None
 
     def child(self, field: str) -> "Node":
         """An absent one is empty."""

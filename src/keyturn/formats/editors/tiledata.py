@@ -28,9 +28,9 @@ def _from_numbers(chunk: Node) -> Sequence[int]:
             return array("I", map(int, map(str, chunk.items("gids"))))
         if isinstance(data, str):
             return array("I", map(int, data.replace(",", " ").split()))
-        if isinstance(data, list) and bool not in set(map(type, data)):
-            return array("I", data)
-    except (ValueError, TypeError, OverflowError):
+        if isinstance(data, list) and (gids := chunk.wholes("data")) is not None:
+            return array("I", gids)
+    except (ValueError, OverflowError):
         pass
     raise chunk.place("data").error("a layer's data must be tile ids: whole numbers from 0 up, of at most 32 bits")
 
