@@ -167,3 +167,10 @@ def test_a_million_cells_and_8000_moves(visit):
     near = picture(page)
     press(page, "End", "ArrowLeft", "0")
     assert page.inner_text("#count") == "Move 7,999 of 8,000" and picture(page) != near
+
+
+@pytest.mark.parametrize(("text", "route", "told"), [("@.", "", "Won in 0 moves"), ("0#1", "R", "there is a wall")])
+def test_a_route_without_a_legal_move(visit, text, route, told):
+    page = visit(to_html(keyturn.loads(text), route))
+    press(page, "Space", "ArrowRight", "ArrowDown", "End")
+    assert told in page.inner_text("#message")

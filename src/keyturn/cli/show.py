@@ -118,7 +118,7 @@ def _print(scene: Scene, animate: bool) -> None:
     from keyturn.render.terminal import Terminal
 
     columns, lines = shutil.get_terminal_size(_PIPE_SIZE)
-    console = Console(width=columns, height=lines)
+    console = Console(width=columns, height=lines, color_system=None if os.environ.get("NO_COLOR") else "auto")
     terminal = Terminal(scene, console)
     if animate and not (sys.stdout.isatty() and console.is_interactive):
         shared.complain("--animate needs a terminal, so this is a still.")

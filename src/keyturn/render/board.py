@@ -43,7 +43,7 @@ class Board:
 
     def _image(self) -> Iterator[str]:
         size = f'width="{self.level.width * CELL}" height="{self.level.height * CELL}" preserveAspectRatio="none"'
-        yield f'<image {size} style="image-rendering:pixelated" xlink:href="{ground_image(self.scene)}"/>'
+        yield f'<image {size} opacity="0.4" xlink:href="{ground_image(self.scene)}"/>'
 
     def _ground(self) -> Iterator[str]:
         level, reached = self.level, self.scene.reached
@@ -84,7 +84,7 @@ class Board:
         for walker, start in enumerate(level.starts):
             yield self._stamps(shapes.start_figure(walker, len(level.starts)), [start])
         if is_detailed(level):
-            yield self._stamps(shapes.TURN, sorted(self._turns().difference(level.starts)))
+            yield from self._turns()
         blockers = scene.blockers if is_detailed(level) else scene.blockers[:_MOST_ENLARGED_THINGS]
         yield self._stamps(shapes.BLOCKER, list(blockers))
         yield self._stamps(shapes.FAULT, [scene.fault] if scene.fault else [])
@@ -92,8 +92,12 @@ class Board:
     def _count(self, chars: Iterable[str]) -> int:
         return len(self.level.cells) - len(self.level.cells.translate(dict.fromkeys(map(ord, chars))))
 
-    def _turns(self) -> set[Position]:
-        return {step.origin for step in self.scene.steps if step.letter == "T"}
+    def _turns(self) -> Iterator[str]:
+        """On a start, the mark moves into a corner."""
+        cells = {step.origin for step in self.scene.steps if step.letter == "T"}
+        yield self._stamps(shapes.TURN, sorted(cells.difference(self.level.starts)))
+        for row, column in sorted(cells.intersection(self.level.starts)):
+            yield markup.placed(markup.figure(shapes.TURN), column * CELL - 6, row * CELL + 18, 0.7)
 
     def _stamps(self, figure: Figure, cells: list[Position]) -> str:
         """A figure in each cell. Its id follows from its content, so pictures in one notebook cannot clash."""

@@ -24,7 +24,7 @@ def svg_of(scene: Scene) -> str:
     card.paragraph(scene.headline, 18, scene.tone, bold=True)
     for remark in scene.remarks:
         card.paragraph(remark, _TEXT, "ink")
-    zoom = 1 if is_detailed(level) else max(20 / cell, 1)
+    zoom = 1 if is_detailed(level) else 26 / cell
     numbered = len(scene.legs) if len(scene.legs) <= _MOST_LEGS else 0
     card.picture(Board(scene, zoom).draw(numbered), level.width * cell, level.height * cell, cell / CELL)
     legs = list(enumerate(scene.legs[:_MOST_LEGS], 1))

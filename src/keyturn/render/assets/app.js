@@ -57,7 +57,8 @@ class App {
 
   jumpByLeg(isForward) {
     const ends = [0, ...this.scene.legs.map(([, stop]) => stop)];
-    this.jump((isForward ? ends.find((end) => end > this.moves) : ends.findLast((end) => end < this.moves)) ?? this.moves);
+    const next = isForward ? ends.find((end) => end > this.moves) : ends.findLast((end) => end < this.moves);
+    this.jump(next ?? this.moves);
   }
 
   playOrPause() {
@@ -188,9 +189,12 @@ function connectButtons(app) {
 
 function connectKeyboard(app) {
   const click = (id) => () => byId(id).onclick(), make = (letter) => () => app.make(letter);
-  const always = { "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), "0": click("fit"), "f": click("follow") };
+  const always = {
+    "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), "0": click("fit"), "f": click("follow"),
+  };
   const watching = {
-    " ": click("play"), "arrowleft": click("back"), "arrowright": click("next"), "home": click("first"), "end": click("last"),
+    " ": click("play"), "arrowleft": click("back"), "arrowright": click("next"),
+    "home": click("first"), "end": click("last"),
     "arrowup": () => app.jumpByLeg(false), "arrowdown": () => app.jumpByLeg(true),
   };
   const playing = {

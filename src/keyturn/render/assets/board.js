@@ -34,7 +34,8 @@ class Board {
     const size = (this.size = this.isDetailed ? Math.floor(view.size * ratio) : view.size * ratio);
     this.left = Math.round(width / 2 - view.x * size);
     this.top = Math.round(height / 2 - view.y * size);
-    const span = (from, pixels, cells) => [Math.floor(-from / size), Math.ceil((pixels - from) / size)].map((at) => clamp(at, 0, cells));
+    const span = (from, pixels, cells) =>
+      [Math.floor(-from / size), Math.ceil((pixels - from) / size)].map((at) => clamp(at, 0, cells));
     this.columns = span(this.left, width, level.width);
     this.rows = span(this.top, height, level.height);
     this.pen.clearRect(0, 0, width, height);
@@ -73,7 +74,8 @@ class Board {
       }
     }
     Object.assign(this.ground, { width, height }).getContext("2d").putImageData(image, 0, 0);
-    const box = [...this.#onScreen([columns[0], rows[0]]), (columns[1] - columns[0]) * size, (rows[1] - rows[0]) * size];
+    const sides = [columns, rows].map(([first, stop]) => (stop - first) * size);
+    const box = [...this.#onScreen([columns[0], rows[0]]), ...sides];
     pen.imageSmoothingEnabled = size < 2;
     pen.drawImage(this.ground, ...box);
     Object.assign(pen, { strokeStyle: paints.colours.edge, lineWidth: 1, imageSmoothingEnabled: true });
@@ -124,7 +126,8 @@ class Board {
         pen.fillRect(...point(from, across), ...point(size, length * size));
         pen.globalAlpha = 1;
         pen.beginPath();
-        for (const corner of [[middle - half, edge], [middle + half, edge], [middle, edge + tip]]) pen.lineTo(...point(...corner));
+        const corners = [[middle - half, edge], [middle + half, edge], [middle, edge + tip]];
+        for (const corner of corners) pen.lineTo(...point(...corner));
         pen.fill();
       }
     };
@@ -135,7 +138,8 @@ class Board {
 
   #drawRoute(route) {
     const { pen, game, motion } = this, done = game.history.length - Number(Boolean(motion && !motion.undone));
-    const lineWidth = Math.max((route ? this.scene.stroke : 0.1) * this.size, (this.isDetailed ? 1 : 2) * devicePixelRatio);
+    const thinnest = (this.isDetailed ? 1 : 2) * devicePixelRatio;
+    const lineWidth = Math.max((route ? this.scene.stroke : 0.1) * this.size, thinnest);
     Object.assign(pen, { lineWidth, lineCap: "round", lineJoin: "round" });
     if (!route) return this.#stroke(game.history, 0, done, "route", 0.6, null);
     for (const [start, stop, , colour] of this.scene.legs) {
@@ -146,11 +150,13 @@ class Board {
 
   #stroke(moves, start, stop, colour, alpha, shifts) {
     const { pen, level, rows, columns } = this;
-    const point = (cell, at) => this.#onScreen(this.#centre(cell).map((part, axis) => part + (shifts?.[at + axis] ?? 0) / 100));
+    const point = (cell, at) =>
+      this.#onScreen(this.#centre(cell).map((part, axis) => part + (shifts?.[at + axis] ?? 0) / 100));
     let path = null;
     for (let index = start; index < stop; index++) {
       const { origin, entered } = moves[index], row = level.row(origin), column = level.column(origin);
-      if (origin === entered || row < rows[0] - 1 || row > rows[1] || column < columns[0] - 1 || column > columns[1]) continue;
+      const isInView = row >= rows[0] - 1 && row <= rows[1] && column >= columns[0] - 1 && column <= columns[1];
+      if (origin === entered || !isInView) continue;
       path ??= new Path2D();
       const isJoined = moves[index - 1]?.entered === origin;
       path.moveTo(...point(origin, isJoined ? 4 * index - 2 : 4 * index));
@@ -174,7 +180,8 @@ class Board {
   #isChanged(tile, cell) {
     const { game } = this;
     if (tile.type === "key") return game.taken.has(cell);
-    if (tile.type === "door") return tile.spends ? game.opened.has(game.lock(cell)) : game.held.get(tile.name) >= tile.needs;
+    if (tile.type === "door" && tile.spends) return game.opened.has(game.lock(cell));
+    if (tile.type === "door") return game.held.get(tile.name) >= tile.needs;
     if (tile.type === "switch") return (tile.channels ?? []).every((name) => game.channels.has(name));
     return tile.type === "gate" && game.channels.has(tile.name);
   }
@@ -190,11 +197,11 @@ class Board {
   }
 
   #drawWalker(place, number, isChosen) {
-    const disc = (radius) => `M${20 - radius} 20a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+    const disc = "M8 20a12 12 0 1 0 24 0a12 12 0 1 0 -24 0";
     const face = this.game.walkers.length > 1
       ? { text: `${number + 1}`, fill: "paper", size: 14, x: 20, y: 20 }
       : { path: "M16.5 17v2M23.5 17v2M16.5 24q3.5 2.5 7 0", stroke: "paper", width: 2.2 };
-    this.#stamp([{ path: disc(12), fill: isChosen ? "ink" : "faint", stroke: "paper", width: 2 }, face], place);
+    this.#stamp([{ path: disc, fill: isChosen ? "ink" : "faint", stroke: "paper", width: 2 }, face], place);
   }
 
   /** A figure that stays large enough to see at any zoom. */

@@ -54,7 +54,8 @@ class LegList {
     if (current === this.current) return;
     const first = Math.max(Math.floor(current / LEGS_A_PAGE) - 1, 0) * LEGS_A_PAGE, { list } = this;
     if (first !== this.first) {
-      list.replaceChildren(...this.legs.slice(first, first + 3 * LEGS_A_PAGE).map((leg, at) => this.#item(leg, first + at)));
+      const listed = this.legs.slice(first, first + 3 * LEGS_A_PAGE);
+      list.replaceChildren(...listed.map((leg, at) => this.#item(leg, first + at)));
     }
     Object.assign(this, { first, current });
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");

@@ -82,7 +82,8 @@ class Game {
     const row = level.row(move.origin) + down, column = level.column(move.origin) + right;
     if (row < 0 || row >= level.height || column < 0 || column >= level.width) return "the map ends there";
     move.entered = move.end = row * level.width + column;
-    return this.#bars(move.origin, move.letter, "this") ?? this.#bars(move.entered, move.letter, "that") ?? this.#enter(move);
+    const barred = this.#bars(move.origin, move.letter, "this") ?? this.#bars(move.entered, move.letter, "that");
+    return barred ?? this.#enter(move);
   }
 
   /** One-ways and rooms limit the direction of a step, both in and out. */
