@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from keyturn.errors import LevelError
-from keyturn.formats import load, load_all, loads
+from keyturn.formats import LevelWarning, load, load_all, loads
 from keyturn.level import Level
 from keyturn.replay import Verdict, verify
 from keyturn.result import Result
@@ -18,6 +18,8 @@ from keyturn.solver import solve
 if TYPE_CHECKING:
     from keyturn.checker import KeyWorth, Report, SoftLock, check
     from keyturn.formats.writer import dumps
+    from keyturn.generator import generate
+    from keyturn.render import to_html, to_svg
     from keyturn.solver.many import solve_many
 
 __version__ = "0.1.0"
@@ -25,17 +27,21 @@ __all__ = [
     "KeyWorth",
     "Level",
     "LevelError",
+    "LevelWarning",
     "Report",
     "Result",
     "SoftLock",
     "Verdict",
     "check",
     "dumps",
+    "generate",
     "load",
     "load_all",
     "loads",
     "solve",
     "solve_many",
+    "to_html",
+    "to_svg",
     "verify",
 ]
 
@@ -45,7 +51,10 @@ _ON_DEMAND = {  # so that `keyturn solve` starts without them
     "SoftLock": "checker",
     "check": "checker",
     "dumps": "formats.writer",
+    "generate": "generator",
     "solve_many": "solver.many",
+    "to_html": "render",
+    "to_svg": "render",
 }
 
 

@@ -57,6 +57,12 @@ class Level:
     def __repr__(self) -> str:
         return f"<Level {self.name!r}: {self.height}x{self.width}, goal {self.goal}>"
 
+    def _repr_svg_(self) -> str:
+        """How a notebook draws the level."""
+        from keyturn.render import to_svg
+
+        return to_svg(self)
+
     def __hash__(self) -> int:
         return hash((self.height, self.width, self.starts, self.goal, self.par))
 

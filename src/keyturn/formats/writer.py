@@ -29,7 +29,7 @@ def dumps(level: Level) -> str:
     drawn = {char: tile._replace(exit=False) if tile.type == "room" else tile for char, tile in level.legend.items()}
     chars = _choose_characters(list(dict.fromkeys(drawn[char] for char in sorted(drawn, key=level.cells.index))))
     cells = level.cells.translate({ord(char): chars[tile] for char, tile in drawn.items()})
-    lines = [f"format = {FORMAT}", f"goal = {_value(level.goal)}"]
+    lines = [f"format = {FORMAT}", f"goal = {toml_value(level.goal)}"]
     if level.par is not None:
         lines.append(f"par = {level.par}")
     exits = level.find(lambda tile: tile.exit and tile.type == "room")
@@ -41,10 +41,10 @@ def dumps(level: Level) -> str:
         index = row * level.width + column
         cells = cells[:index] + ("0" if level.goal == "exit" else _STANDARD[START]) + cells[index + 1 :]
     if exits:
-        lines.append(f"exits = {_value([list(position) for position in exits])}")
+        lines.append(f"exits = {toml_value([list(position) for position in exits])}")
     lines += ["map = '''", *(cells[at : at + level.width] for at in range(0, len(cells), level.width)), "'''"]
     if legend := [(char, tile) for tile, char in chars.items() if LETTERS.get(char) != tile]:
-        lines += ["", "[legend]", *(f"{_value(char)} = {_value(fields_of(tile))}" for char, tile in legend)]
+        lines += ["", "[legend]", *(f"{toml_value(char)} = {toml_value(fields_of(tile))}" for char, tile in legend)]
     return "\n".join(lines) + "\n"
 
 
@@ -71,15 +71,15 @@ def _spare_characters() -> Iterator[str]:
             yield char
 
 
-def _value(value: object) -> str:
+def toml_value(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
         return '"' + "".join(map(_escaped, value)) + '"'
     if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
+        return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{field} = {_value(item)}" for field, item in value.items()) + " }"
+        return "{ " + ", ".join(f"{field} = {toml_value(item)}" for field, item in value.items()) + " }"
     return str(value)
 
 

@@ -9,7 +9,7 @@ from keyturn.formats.editors.mapping import FORMAT
 from keyturn.formats.editors.meaning import EDITOR_FIELDS, meaning_of, own_table
 from keyturn.formats.editors.scene import Kind
 from keyturn.formats.fields import FieldError
-from keyturn.formats.writer import _value as toml_value
+from keyturn.formats.writer import toml_value
 
 Table = dict[str, object]
 
