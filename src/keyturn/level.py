@@ -1,6 +1,7 @@
 """A level: a grid of tiles, its starts and its goal."""
 
 from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Literal
 
 from keyturn.tiles import Tile
@@ -14,6 +15,8 @@ MAX_PLAIN_NAMES = 64  # key names that the keys-and-doors kernel holds in one ma
 MAX_THINGS = 256  # each of keys, spending doors, channels and turnable lines, in a mixed level
 
 _PLAIN_TYPES = frozenset(["wall", "floor", "key", "door"])
+_ROOM_TYPES = frozenset(["wall", "room"])
+_type_of = attrgetter("type")
 
 
 def describe(position: Position) -> str:
@@ -47,9 +50,9 @@ class Level:
         par: int | None = None,
     ) -> None:
         height = len(cells) // width
-        self.__dict__.update(
-            height=height, width=width, cells=cells, legend=legend, starts=starts, goal=goal, name=name, par=par
-        )
+        fields = self.__dict__
+        fields["height"], fields["width"], fields["cells"], fields["legend"] = height, width, cells, legend
+        fields["starts"], fields["goal"], fields["name"], fields["par"] = starts, goal, name, par
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Level cannot be changed")
@@ -102,7 +105,7 @@ class Level:
 
     def is_rooms(self) -> bool:
         """Whether it is the turning-rooms puzzle: rooms and walls alone."""
-        return {"room", "wall"}.issuperset([tile.type for tile in self.legend.values()])
+        return _ROOM_TYPES.issuperset(map(_type_of, self.legend.values()))
 
     def turnable_lines(self) -> tuple[list[int], list[int]]:
         """The rows and the columns that hold a room which turning changes."""

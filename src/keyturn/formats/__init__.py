@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from keyturn.errors import LevelError, printable, suggestion
-from keyturn.formats import grids, letters, quoted, text
+from keyturn.formats import grids, letters, text
 from keyturn.level import Level, Position
 
 EDITORS = ("tiled", "ldtk")
@@ -62,7 +62,7 @@ def loads(
     if len(content) > text.MAX_BYTES:
         raise LevelError(text.TOO_MANY_BYTES, _TEXT, 1, 1)
     may_be_letters = (format is None or format in letters.FORMATS) and level is None and start is None and not exits
-    if may_be_letters and isinstance(content, str) and (grid := grids.plain(content, _TEXT)):
+    if may_be_letters and isinstance(content, str) and (grid := grids.tidy_grid(content, _TEXT)):
         try:
             return letters.read(grid, _TEXT, format, split_start)
         except LevelError:
@@ -176,12 +176,22 @@ def editor_of(head: str, source: str) -> str | None:
 def _recognise(head: str, source: str) -> str | None:
     """The format, unless it is one of the letter formats: those are told apart level by level."""
     if "=" in head and re.search(r"""(?m)^[ \t]*(["']?(format|map|goal)["']?\s*=|\[legend|\[\[match)""", head):
-        return None if quoted.recognises(head) and "\n" not in head.strip() else "toml"
+        return None if _is_quoted(head) and "\n" not in head.strip() else "toml"
     return "toml" if source.endswith(".toml") and "=" in head else None
 
 
+def _is_quoted(head: str) -> bool:
+    if not any(map(head.__contains__, "[{(")):  # spares the usual level the module's patterns
+        return False
+    from keyturn.formats import quoted
+
+    return quoted.recognises(head)
+
+
 def _read_letters(head: str, rest: Iterator[str], source: str, options: Options) -> Iterator[Found]:
-    if quoted.recognises(head):
+    if _is_quoted(head):
+        from keyturn.formats import quoted
+
         yield letters.read(quoted.read(head, source), source, options.format, options.split_start)
         return
     for number, (grid, more) in enumerate(grids.grids(grids.Lines(head, rest, source)), 1):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from keyturn.errors import LevelError, Place
 from keyturn.formats.fields import START
-from keyturn.formats.letters import alphabet_of
+from keyturn.formats.scan import alphabet_of
 from keyturn.level import MAX_PLAIN_NAMES, MAX_THINGS, MAX_WALKERS, Goal, Level, Position, describe
 from keyturn.tiles import FLOOR, Tile
 

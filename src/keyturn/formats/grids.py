@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from keyturn.errors import LevelError, Place, counted
+from keyturn.formats.scan import rectangle
 from keyturn.formats.text import MAX_BYTES, TOO_MANY_BYTES, check_size
 from keyturn.level import MAX_CELLS
 
@@ -114,29 +115,25 @@ def header(line: str) -> tuple[int, int] | None:
     return height, width
 
 
-def plain(text: str, source: str) -> Grid | None:
-    """The grid of a text that is exactly one rectangle, with or without its header: the usual case, made quick.
+class Tidy(Grid):
+    """The usual grid, made quickly. It does not know its cells' places: on any fault, the text is read afresh."""
 
-    Its cells may still hold blanks. `grids` reads everything, and gives the same grid where there are none.
-    """
+    place = Place("")
+
+    def __init__(self, width: int, cells: str) -> None:
+        self.width, self.height, self.cells = width, len(cells) // width, cells
+
+    def locate(self, index: int, further: int = 0) -> Place:
+        return self.place
+
+
+def tidy_grid(text: str, source: str) -> Grid | None:
+    """The grid of a text that is exactly one rectangle. If no cell is a blank, it is the one that `grids` gives."""
     if len(text) > MAX_CELLS:  # not worth copying, until the header has been held against the limit
         check_size(*header(text[:80].partition("\n")[0]) or (0, 0), Place(source, 1, 1))
-    first, _, body = text.partition("\n")
-    height, space, width = first.partition(" ")
-    if not space:
-        body = text
-    length = body.find("\n")
-    cells = body.replace("\n", "")
-    if length <= 0 or len(cells) > MAX_CELLS:
         return None
-    rows = (len(body) + 1) // (length + 1)
-    if len(cells) != rows * length or body[length :: length + 1].strip("\n") or len(body) > rows * (length + 1):
-        return None
-    if space and (height != str(rows) or width != str(length)):
-        return None
-    grid = Grid(Place(source, 1, 1), length)
-    grid.add_clean(cells, 2 if space else 1)
-    return grid.close()
+    found = rectangle(text)
+    return found and Tidy(*found)
 
 
 def grids(lines: Lines) -> Iterator[tuple[Grid | LevelError, bool]]:

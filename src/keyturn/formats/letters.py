@@ -2,12 +2,12 @@
 
 from keyturn.errors import counted
 from keyturn.formats.grids import Grid
+from keyturn.formats.scan import alphabet_of
 from keyturn.level import MAX_WALKERS, Level, Position
 from keyturn.tiles import KEY_LETTERS, ROOM_LETTERS
 
 FORMATS = ("boj1194", "boj1473", "collect")
 
-_ASCII = bytes(range(128))
 _ALLOWED = {
     "boj1194": frozenset(KEY_LETTERS) - {"@"},
     "boj1473": frozenset("ABCDabcd"),
@@ -18,6 +18,7 @@ _SPELLED = {
     "boj1473": "A, B, C and D",
     "collect": "# . @, a to z and A to Z",
 }
+_EXIT_ROOMS = {char: tile._replace(exit=True) for char, tile in ROOM_LETTERS.items()}
 
 
 def read(grid: Grid, name: str, format: str | None = None, split_start: bool = False) -> Level:
@@ -32,14 +33,6 @@ def read(grid: Grid, name: str, format: str | None = None, split_start: bool = F
     if split_start:
         raise grid.place.error(f"only the start of a collect level can be split, and this is {format}")
     return _keys(grid, alphabet, name) if format == "boj1194" else _rooms(grid, name)
-
-
-def alphabet_of(cells: str) -> str:
-    """The characters that occur, sorted."""
-    if not cells.isascii():
-        return "".join(sorted(set(cells)))
-    absent = _ASCII.translate(None, cells.encode())  # one table-driven pass, many times faster than a set
-    return _ASCII.translate(None, absent).decode()
 
 
 def _recognise(cells: str, alphabet: str) -> str:
@@ -72,9 +65,6 @@ def _rooms(grid: Grid, name: str) -> Level:
     legend = {char: tile for char, tile in ROOM_LETTERS.items() if char in cells}
     legend["1"] = _EXIT_ROOMS[rooms[-1]]
     return Level(grid.width, cells, legend, ((0, 0),), "exit", name)
-
-
-_EXIT_ROOMS = {char: tile._replace(exit=True) for char, tile in ROOM_LETTERS.items()}
 
 
 def _collect(grid: Grid, alphabet: str, name: str, split_start: bool) -> Level:

@@ -3,7 +3,7 @@
 from keyturn.errors import Place, counted
 from keyturn.formats.assembly import assemble
 from keyturn.formats.fields import START, Fields, tile_from
-from keyturn.formats.letters import alphabet_of
+from keyturn.formats.scan import alphabet_of
 from keyturn.formats.text import check_size
 from keyturn.formats.tomltext import TomlText
 from keyturn.level import Level, Position

@@ -11,6 +11,7 @@ from keyturn.solver.puzzle import LinearPuzzle, Puzzle
 from keyturn.solver.rooms import RoomPuzzle
 
 _ALREADY_WON = Result("optimal", 0, "", 0, 0, None)
+_USUAL_LIMITS = Limits()
 _QUICK_FLOOD = 2_000_000  # cells that can be flooded after the time is up without overrunning it much
 
 
@@ -21,7 +22,11 @@ def solve(
 
     If `time_limit` (seconds) or `memory_limit` (MiB) comes first, the status is "limit" and the bounds are still true.
     """
-    return solve_batch([level], Limits.checked(time_limit, memory_limit))[0]
+    is_usual = time_limit is None and memory_limit == DEFAULT_MEMORY_LIMIT
+    job = _Job(level, _USUAL_LIMITS if is_usual else Limits.checked(time_limit, memory_limit), None, 0)
+    if job.search is not None:
+        run_all([job.search])
+    return job.result()
 
 
 def solve_batch(
@@ -71,7 +76,11 @@ class _Job:
         if self.search.stopped_by is not None:
             return self._at_limit(self.puzzle, self.search)
         route, moves = self.search.route, self.search.budget.upper
-        return _unsolvable(self.puzzle) if route is None else Result("optimal", moves, route, moves, moves, None)
+        return (
+            _unsolvable(self.puzzle, self.search)
+            if route is None
+            else Result("optimal", moves, route, moves, moves, None)
+        )
 
     def _at_limit(self, puzzle: Puzzle, search: Search) -> Result:
         route, lower = search.route or self.fallback, max(search.budget.lower, 1)
@@ -88,5 +97,5 @@ class _Job:
         return Result("limit", None, route, lower, upper, self.limits.describe(search.stopped_by == "time"))
 
 
-def _unsolvable(puzzle: Puzzle) -> Result:
-    return Result("unsolvable", None, None, None, None, puzzle.why_unsolvable())
+def _unsolvable(puzzle: Puzzle, search: Search | None = None) -> Result:
+    return Result("unsolvable", None, None, None, None, puzzle.why_unsolvable(search))

@@ -28,8 +28,8 @@ class Puzzle(ABC):
         """The search for a shortest route."""
 
     @abstractmethod
-    def why_unsolvable(self) -> str:
-        """What stands in the way, given that there is no route."""
+    def why_unsolvable(self, search: Search | None = None) -> str:
+        """What stands in the way, given that there is no route. The search that proved it may know something."""
 
 
 class LinearPuzzle(Puzzle):
@@ -47,11 +47,3 @@ class LinearPuzzle(Puzzle):
 def run(search: AnySearch) -> AnySearch:
     run_all([search])
     return search
-
-
-def encode(level: Level, codes: dict[str, int]) -> bytes:
-    """A byte for each cell, given one for each character of the legend."""
-    if max(codes) > "\xff":
-        return level.cells.translate({ord(char): code for char, code in codes.items()}).encode("latin-1")
-    table = bytes.maketrans("".join(codes).encode("latin-1"), bytes(codes.values()))
-    return level.cells.encode("latin-1").translate(table)

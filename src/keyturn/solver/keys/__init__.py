@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from keyturn.level import MAX_PLAIN_NAMES, Level
 from keyturn.solver.budget import Budget, Search
-from keyturn.solver.keys.grid import Grid, codes_for
+from keyturn.solver.keys.grid import Grid, codes_for, names_in
 from keyturn.solver.keys.search import KeySearch
 from keyturn.solver.keys.survey import Survey
-from keyturn.solver.puzzle import LinearPuzzle, encode
+from keyturn.solver.encoding import encode
+from keyturn.solver.puzzle import LinearPuzzle
 
 _THE_EXIT = -1  # among the names of `Survey.blame`
 _FEW_KEYS = 48  # past both of these, ways between all the keys cost more than searching from cell to cell
@@ -18,13 +19,12 @@ class KeyPuzzle(LinearPuzzle):
     def __init__(self, level: Level) -> None:
         super().__init__(level)
         self.wants_all = level.goal == "all-keys"
-        keys = level.key_names()
-        self.doors = {tile.name for tile in level.legend.values() if tile.type == "door"}
+        keys, self.doors = names_in(level.legend)
         self.names = sorted(keys if self.wants_all else keys & self.doors)  # a key that opens nothing is floor
         self.codes = self._encode(self.names)
 
     def _encode(self, names: list[str]) -> bytes:
-        return encode(self.level, codes_for(self.level.legend, names, self.wants_all))
+        return encode(self.level.cells, codes_for(self.level.legend, names, self.wants_all))
 
     def grid(self, budget: Budget) -> Grid:
         return Grid(budget, self.codes, self.level.width, self.level.starts, len(self.names), self.wants_all)
@@ -44,7 +44,9 @@ class KeyPuzzle(LinearPuzzle):
     def reachable(self, avoided: int = -1) -> bytes:
         return Survey(self.grid(Budget()), avoided=avoided, to_the_end=True).reached()
 
-    def why_unsolvable(self) -> str:
+    def why_unsolvable(self, search: Search | None = None) -> str:
+        if isinstance(search, KeySearch) and search.is_walled_off and self.doors.issubset(self.names):
+            return "walls cut the exit off from the start"  # no need to flood again
         # Doors without a key are worth naming, so they get numbers too, as far as those go.
         names = (self.names + sorted(self.doors.difference(self.names)))[:MAX_PLAIN_NAMES]
         codes = self.codes if names == self.names else self._encode(names)

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from keyturn.solver.budget cimport Budget
 from keyturn.solver.keys.grid cimport MAX_NAMES, MAX_WALKERS, Grid
@@ -19,7 +19,7 @@ cdef class Atlas:
     cdef uint64_t before_name[MAX_NAMES]  # the same, for the first key of a name
     cdef uint64_t own[MAX_WALKERS]  # required names that only this walker, alone in its region, can fetch
     cdef Array[Way] free  # from each spot to each, with every obtainable key in hand
-    cdef Array[uint8_t] tried_shut
+    cdef Array[int64_t] floods  # how many were made on demand, from each spot
     cdef Array[Way] scratch
 
     cdef int find_order(self) except -1 nogil

@@ -4,6 +4,8 @@ cimport cython
 
 from keyturn.solver.native cimport FAR, bit, lowest_bit
 
+cdef int FLOODS_BEFORE_SHUT = 4
+
 
 @cython.final
 cdef class Atlas:
@@ -52,7 +54,7 @@ cdef class Atlas:
     cdef int measure_free_ways(self) except -1 nogil:
         cdef int spot
         self.free.open(&self.budget.arena, <int64_t>self.exit * (self.exit + 1))
-        self.tried_shut.open(&self.budget.arena, self.exit)
+        self.floods.open(&self.budget.arena, self.exit)
         for spot in range(self.exit):
             self.terrain.measure(spot, self.obtainable, self.free_from(spot))
             self.budget.spend(self.exit // 8)
@@ -87,9 +89,10 @@ cdef class Atlas:
         cdef int spot
         if self.free_ways_hold(source, held):
             return free
-        # A hall's flood does not say which doors a way crosses; one more with all doors shut shows those with none.
-        if not self.tried_shut[source]:
-            self.tried_shut[source] = True
+        # A hall's flood seldom knows which doors a way crosses. One with all doors shut shows those that cross none,
+        # and is worth making for a source that keeps coming up.
+        self.floods[source] += 1
+        if self.floods[source] == FLOODS_BEFORE_SHUT:
             self.terrain.measure(source, 0, self.scratch.data)
             for spot in range(self.exit + 1):
                 if self.scratch[spot].cost == free[spot].cost:

@@ -14,7 +14,7 @@ cdef struct Junction:
 cdef struct Corridor:
     int target
     int cost
-    uint8_t back  # the direction of the first step from the target towards the source
+    int first_step
 
 cdef struct Visit:
     Way way
@@ -28,6 +28,7 @@ cdef class Corridors(Terrain):
     cdef Array[Junction] junctions  # in reading order, and one more that only ends the edges
     cdef Array[int] first_in_block  # the first junction at or after each 32nd cell
     cdef Array[Corridor] edges
+    cdef Array[char] steps  # of every edge
     cdef Array[int] junction_of_spot
     cdef Array[Visit] visits
     cdef Array[int] stack

@@ -8,6 +8,7 @@
 """
 
 cimport cython
+from libcpp.algorithm cimport reverse_copy
 
 from keyturn.solver.keys.grid cimport DOOR, EXIT, FLOOR, MAX_NAMES, WALL, key_in, lock_on, name_of
 from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, bit, letter_of, lowest_bit
@@ -37,6 +38,7 @@ cdef class Corridors(Terrain):
         self.fill_dead_ends()
         self.find_junctions()
         self.edges.open(&self.budget.arena)
+        self.steps.open(&self.budget.arena)
         for junction in range(self.junctions.size - 1):
             cell = self.junctions[junction].cell
             self.junctions[junction].first_edge = self.edges.size
@@ -50,7 +52,7 @@ cdef class Corridors(Terrain):
         return 0
 
     cdef int link_cells(self) except -1 nogil:
-        cdef int stride = self.grid.stride, end = stride * (self.grid.height + 1), part, first, cell
+        cdef Py_ssize_t stride = self.grid.stride, end = stride * (self.grid.height + 1), part, first, cell
         self.links.open(&self.budget.arena, self.grid.cells.size)
         cdef const uint8_t* cells = self.grid.cells.data
         cdef uint8_t* links = self.links.data
@@ -62,8 +64,8 @@ cdef class Corridors(Terrain):
                 code = cells[cell]
                 ways = ((cells[cell - stride] != WALL) << UP | (cells[cell + stride] != WALL) << DOWN
                         | (cells[cell - 1] != WALL) << LEFT | (cells[cell + 1] != WALL) << RIGHT)
-                ways |= ((code > FLOOR) & (code < DOOR)) * STOP | (code >= DOOR) * DOORWAY
-                links[cell] = ways * (code != WALL)
+                ways |= <uint8_t>(STOP if code > FLOOR else 0) + <uint8_t>(DOORWAY - STOP if code >= DOOR else 0)
+                links[cell] = ways & -<uint8_t>(code != WALL)
         for cell in self.grid.starts:
             links[cell] |= STOP
         return 0
@@ -106,14 +108,15 @@ cdef class Corridors(Terrain):
     cdef int follow(self, int cell, int direction) except -1 nogil:
         """Add the edge that leaves a junction's cell in a direction."""
         cdef const uint8_t* links = self.links.data
-        cdef int cost = 1
-        cell += self.grid.steps[direction]
-        while not is_junction(links[cell]):
-            direction = lowest_bit(links[cell] ^ 1 << (direction ^ 1))
+        cdef int first = self.steps.size
+        while True:
+            self.steps.push(letter_of(direction))
             cell += self.grid.steps[direction]
-            cost += 1
-        self.edges.push(Corridor(self.junction_at(cell), cost, direction ^ 1))
-        return self.budget.spend(1 + cost // 8)
+            if is_junction(links[cell]):
+                break
+            direction = lowest_bit(links[cell] ^ 1 << (direction ^ 1))
+        self.edges.push(Corridor(self.junction_at(cell), self.steps.size - first, first))
+        return self.budget.spend(1 + (self.steps.size - first) // 8)
 
     cdef int junction_at(self, int cell) noexcept nogil:
         cdef int junction = self.first_in_block[cell // BLOCK]
@@ -197,17 +200,13 @@ cdef class Corridors(Terrain):
         return self.budget.spend(1)
 
     cdef int trace(self, int source, int target, uint64_t held, Array[char]* route) except -1 nogil:
-        cdef int junction = self.spread(source, target, held, NULL), cell, direction, step
+        cdef int junction = self.spread(source, target, held, NULL)
         cdef Corridor corridor
         cdef char* steps
         while self.visits[junction].edge >= 0:
             corridor = self.edges[self.visits[junction].edge]
-            cell, direction = self.junctions[junction].cell, corridor.back
-            steps = route.extend(corridor.cost)
-            for step in range(corridor.cost):
-                steps[step] = letter_of(direction ^ 1)
-                cell += self.grid.steps[direction]
-                direction = lowest_bit(self.links[cell] ^ 1 << (direction ^ 1))
-            self.budget.spend(1 + corridor.cost // 8)
+            steps = &self.steps[corridor.first_step]
+            reverse_copy(steps, steps + corridor.cost, route.extend(corridor.cost))
+            self.budget.spend(1 + corridor.cost // 64)
             junction = self.visits[junction].previous
         return 0

@@ -5,6 +5,7 @@ from keyturn.level import Position
 from keyturn.solver.budget import Budget
 from keyturn.tiles import Tile
 
+def names_in(legend: dict[str, Tile]) -> tuple[set[str], set[str]]: ...
 def codes_for(legend: dict[str, Tile], names: list[str], wants_all: bool) -> dict[str, int]: ...
 
 @final

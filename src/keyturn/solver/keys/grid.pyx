@@ -9,6 +9,15 @@ cdef uint64_t KEY_IN_EVERY_BYTE = 0x4040404040404040ULL
 cdef int SAMPLES = 200
 
 
+def names_in(dict legend):
+    """The names of the keys, and those that doors ask for."""
+    cdef set keys = set(), doors = set()
+    for tile in legend.values():
+        if tile.name:
+            (keys if tile.type == "key" else doors).add(tile.name)
+    return keys, doors
+
+
 def codes_for(dict legend, list names, bint wants_all):
     """The code of each character. A key whose name is not listed is as good as floor, and such a door as a wall."""
     cdef dict numbers = {name: number for number, name in enumerate(names)}, codes = {}

@@ -29,10 +29,18 @@ cdef struct Word:  # 64 cells of a row
     int row
     int first_column
 
+cdef struct Range:
+    int first, last
+
 cdef struct Doors:  # the doors of one name in one word
     int word
     int next  # of the same name, or -1
     uint64_t cells
+
+
+cdef inline int span_through(int one, int other, Range between) noexcept nogil:
+    """The distance between two lines, by way of some line in a range."""
+    return abs(one - other) + 2 * max(between.first - max(one, other), min(one, other) - between.last, 0)
 
 
 cdef inline uint64_t spread_up(uint64_t seeds, uint64_t free) noexcept nogil:
@@ -65,10 +73,12 @@ cdef class Halls(Terrain):
     cdef Array[Word] words
     cdef Array[Doors] door_words
     cdef int last_doors[MAX_NAMES]
+    cdef Range door_rows, door_columns
     cdef uint64_t opened
     cdef Array[int] queues[2]  # words that have seeds
     cdef int origin_row, origin_column, layer, nearest_exit
     cdef Way* found
+    cdef Way* awaited  # the flood ends once this is found
     cdef Array[Way] scratch
 
     cdef int build(self) except -1 nogil:
@@ -79,6 +89,7 @@ cdef class Halls(Terrain):
         self.queues[0].open(&self.budget.arena)
         self.queues[1].open(&self.budget.arena)
         self.scratch.open(&self.budget.arena, self.grid.exit_spot() + 1)
+        self.door_rows = self.door_columns = Range(self.grid.cells.size, 0)
         for index in range(MAX_NAMES):
             self.last_doors[index] = -1
         for index in range(self.words.size):
@@ -112,7 +123,10 @@ cdef class Halls(Terrain):
 
     cdef int add_door(self, int name, int word, uint64_t cell) except -1 nogil:
         cdef int last = self.last_doors[name]
+        cdef int row = self.words[word].row, column = self.words[word].first_column + lowest_bit(cell)
         self.doors |= bit(name)
+        self.door_rows = Range(min(self.door_rows.first, row), row)
+        self.door_columns = Range(min(self.door_columns.first, column), max(self.door_columns.last, column))
         if last >= 0 and self.door_words[last].word == word:
             self.door_words[last].cells |= cell
         else:
@@ -177,9 +191,10 @@ cdef class Halls(Terrain):
 
     cdef int trace(self, int source, int target, uint64_t held, Array[char]* route) except -1 nogil:
         self.begin(source, held, self.scratch.data)
-        while self.found[target].cost == FAR or target == self.grid.exit_spot():
-            if not self.flood_layer():
-                break
+        if target != self.grid.exit_spot():  # of several exits, a later one may be nearer
+            self.awaited = &self.found[target]
+        while self.flood_layer():
+            pass
         cdef int cell = self.nearest_exit if target == self.grid.exit_spot() else self.grid.spots[target]
         cdef int row = cell // self.grid.stride, column = cell % self.grid.stride, step
         cdef char* steps = route.extend(self.found[target].cost)
@@ -222,6 +237,7 @@ cdef class Halls(Terrain):
         self.queues[1].clear()
         self.forget(ways)
         self.found, self.layer = ways, 0
+        self.awaited = NULL
         self.origin_row, self.origin_column = cell // self.grid.stride, cell % self.grid.stride
         return self.sow(self.word_of(cell), self.bit_of(cell), 0)
 
@@ -255,6 +271,8 @@ cdef class Halls(Terrain):
             self.visit(queue[0][done])
             self.budget.spend(1)
             done += 1
+            if self.awaited and self.awaited.cost < FAR:
+                return False
         queue.clear()
         self.layer += 1
         return self.queues[self.layer & 1].size > 0
@@ -286,6 +304,11 @@ cdef class Halls(Terrain):
             self.sow(index - 1, bit(63), origin < 0)
         return 0
 
+    cdef inline int least_by_a_door(self, int row, int column) noexcept nogil:
+        """No way from the source to this cell that crosses a door is shorter."""
+        return (span_through(self.origin_row, row, self.door_rows)
+                + span_through(self.origin_column, column, self.door_columns))
+
     cdef void note(self, Word* word, uint64_t cells) noexcept nogil:
         """Record the ways to targets that the flood has just reached."""
         cdef int column, cell, cost, spot
@@ -304,4 +327,4 @@ cdef class Halls(Terrain):
                 spot, self.nearest_exit = self.grid.exit_spot(), cell
             else:
                 continue
-            self.found[spot] = Way(cost, self.opened, 0)
+            self.found[spot] = Way(cost, self.opened if self.least_by_a_door(word.row, column) <= cost else 0, 0)

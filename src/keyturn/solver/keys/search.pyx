@@ -56,6 +56,7 @@ cdef class KeySearch(Search):
     `halls` overrides the choice of terrain, and `effort` the size of the first bound.
     """
 
+    cdef readonly bint is_walled_off  # no exit could be reached even with every key
     cdef Grid grid
     cdef Terrain terrain
     cdef Atlas atlas
@@ -87,6 +88,9 @@ cdef class KeySearch(Search):
         self.grid.list_spots()
         self.terrain.build()
         if not self.atlas.find_order():
+            if not self.grid.wants_all:
+                self.terrain.measure(0, ANY_NAME, self.atlas.scratch.data)
+                self.is_walled_off = self.atlas.scratch[self.atlas.exit].cost == FAR
             return 0
         self.atlas.measure_free_ways()
         self.dead_ends.prepare()
@@ -121,7 +125,7 @@ cdef class KeySearch(Search):
             entry = self.frontier.pop()
             if entry.priority != self.priority_of(self.nodes[entry.item]):
                 continue
-            if order.trust == MOVE and not order.greed:
+            if self.is_exact():
                 self.budget.raise_lower(entry.priority // MOVE)
             state = self.state_of(entry.item)
             if self.is_won(&state):
@@ -132,6 +136,9 @@ cdef class KeySearch(Search):
             for walker in range(self.grid.walkers):
                 self.expand(entry.item, state, walker)
         return True
+
+    cdef inline bint is_exact(self) noexcept nogil:
+        return self.order.trust == MOVE and not self.order.greed
 
     cdef inline State state_of(self, int node) noexcept nogil:
         cdef State state
@@ -198,6 +205,7 @@ cdef class KeySearch(Search):
 
     cdef int offer_route(self, int node) except -1 nogil:
         cdef State before, after
+        cdef int moves = self.nodes[node].cost
         cdef int walker, parent
         self.steps.open(&self.budget.arena)
         while self.nodes[node].parent >= 0:
@@ -208,7 +216,7 @@ cdef class KeySearch(Search):
                 self.steps.push(ord("1") + walker)
             node = parent
         reverse(self.steps.data, self.steps.data + self.steps.size)
-        return self.offer_until_won()
+        return self.offer(self.steps.data, self.steps.size, moves) if self.is_exact() else self.offer_until_won()
 
     cdef int offer_until_won(self) except -1 nogil:
         """Legs walk over keys and exits, so a route that is not shortest may win before its end."""

@@ -39,7 +39,7 @@ class MixedPuzzle(Puzzle):
         cells = None if wanted is None else [row * self.level.width + column for row, column in wanted]
         return ReachSearch(budget, self.book, wanted=cells, avoided=avoided)
 
-    def why_unsolvable(self) -> str:
+    def why_unsolvable(self, search: Search | None = None) -> str:
         if len(self.level.cells) <= _BLAME_CELLS:
             reach = run(self.reach_search(Budget(_BLAME_SECONDS, _BLAME_BYTES)))
             if reach.stopped_by is None:

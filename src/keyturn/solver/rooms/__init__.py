@@ -2,20 +2,17 @@
 
 from keyturn.level import Level, describe
 from keyturn.solver.budget import Budget, Search
-from keyturn.solver.puzzle import LinearPuzzle, encode
-from keyturn.solver.rooms.board import Board
+from keyturn.solver.encoding import encode
+from keyturn.solver.puzzle import LinearPuzzle
+from keyturn.solver.rooms.board import Board, codes_for
 from keyturn.solver.rooms.search import RoomSearch
 from keyturn.solver.rooms.survey import Survey
-
-_OPENINGS = {"horizontal": 1, "vertical": 2, "both": 3}  # as in board.pxd; a wall is as good as a shut room
-_EXIT = 4
 
 
 class RoomPuzzle(LinearPuzzle):
     def __init__(self, level: Level) -> None:
         super().__init__(level)
-        codes = {char: _OPENINGS.get(tile.opening, 0) | _EXIT * tile.exit for char, tile in level.legend.items()}
-        self.codes = encode(level, codes)
+        self.codes = encode(level.cells, codes_for(level.legend))
 
     def board(self, budget: Budget) -> Board:
         return Board(budget, self.codes, self.level.width, *self.level.starts[0])
@@ -29,7 +26,7 @@ class RoomPuzzle(LinearPuzzle):
     def reachable(self, avoided: int = -1) -> bytes:
         return Survey(self.board(Budget()), to_the_end=True).reached()
 
-    def why_unsolvable(self) -> str:
+    def why_unsolvable(self, search: Search | None = None) -> str:
         start = self.level.starts[0]
         if self.level.tile(start).opening == "none":
             return f"the start, at {describe(start)}, is a room with no doors"

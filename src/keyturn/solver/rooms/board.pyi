@@ -1,6 +1,9 @@
 from typing import final
 
 from keyturn.solver.budget import Budget
+from keyturn.tiles import Tile
+
+def codes_for(legend: dict[str, Tile]) -> dict[str, int]: ...
 
 @final
 class Board:

@@ -5,6 +5,13 @@ from libc.string cimport memcpy
 
 from keyturn.solver.native cimport DOWN, RIGHT, UP, letter_of
 
+cdef dict OPENINGS = {"horizontal": HORIZONTAL, "vertical": VERTICAL, "both": BOTH}
+
+
+def codes_for(dict legend):
+    """The code of each character. A wall is as good as a room with no doors."""
+    return {character: OPENINGS.get(tile.opening, 0) | (EXIT if tile.exit else 0) for character, tile in legend.items()}
+
 
 @cython.final
 cdef class Board:

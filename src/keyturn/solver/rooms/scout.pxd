@@ -32,7 +32,8 @@ cdef class Scout:
     cdef Buckets frontier
 
     cdef int run(self, int* estimates, bint guided, int breadth, int64_t most_states) except -1 nogil
-    cdef int step(self, int parent, int direction, int press) except -1 nogil
+    cdef int try_direction(self, int node, int cell, int direction) except -1 nogil
+    cdef int step(self, Node node, int place) except -1 nogil
     cdef int reach(self, Node node, int place) except -1 nogil
     cdef int place_at(self, const uint64_t* lines, int row, int column) noexcept nogil
     cdef bint is_full(self, int place) noexcept nogil

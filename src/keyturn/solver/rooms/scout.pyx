@@ -7,7 +7,7 @@ cimport cython
 from libcpp.algorithm cimport reverse
 
 from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP
-from keyturn.solver.rooms.board cimport EXIT, HORIZONTAL, axis_of, open_axes
+from keyturn.solver.rooms.board cimport BOTH, EXIT, HORIZONTAL, axis_of, open_axes
 from keyturn.solver.rooms.estimates cimport place_of, turned_in
 from keyturn.solver.rooms.memory cimport COLUMN, ROW, Slot
 
@@ -50,35 +50,46 @@ cdef class Scout:
             self.expanded_here[place] += 1
             for direction in range(4):
                 if open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction):
-                    if self.board.rooms[(place >> 2) + self.board.steps[direction]]:
-                        self.step(node, direction, 0)
-                        self.step(node, direction, 1)  # two presses undo each other
+                    self.try_direction(node, (place >> 2) + self.board.steps[direction], direction)
             self.budget.spend(2 + 2 * self.memory.words)
         return self.frontier.empty()
 
-    cdef inline int step(self, int parent, int direction, int press) except -1 nogil:
-        cdef Node node = self.nodes[parent]
+    cdef inline int try_direction(self, int node, int cell, int direction) except -1 nogil:
+        """Two presses undo each other, so there is one or none; and a room with two doors leaves no choice."""
+        cdef int row = self.nodes[node].row + (direction == DOWN) - (direction == UP), place
+        cdef int column = self.nodes[node].column + (direction == RIGHT) - (direction == LEFT)
+        cdef Node after = Node(self.nodes[node].cost + 1, node, row, column, direction, False, False)
+        if not self.board.rooms[cell] & BOTH:
+            return 0
+        place = self.place_at(&self.turned[<int64_t>node * self.memory.words], row, column)
+        if open_axes(self.board.rooms[cell], turned_in(place)) & axis_of(direction):
+            self.step(after, place)
+        after.cost, after.press = after.cost + 1, True
+        place ^= 2 if axis_of(direction) == HORIZONTAL else 1  # the line that both rooms are in
+        if open_axes(self.board.rooms[cell], turned_in(place)) & axis_of(direction):
+            self.step(after, place)
+        return 0
+
+    cdef inline int step(self, Node node, int place) except -1 nogil:
+        if self.estimates[place] == FAR or not self.budget.would_improve(node.cost + self.estimates[place]):
+            return 0
+        if self.is_full(place):
+            return 0
         cdef uint64_t* lines = self.lines.data
-        cdef Slot row = self.memory.slot_of(ROW, node.row), column = self.memory.slot_of(COLUMN, node.column), lost
-        cdef int word, place, reach = 16 * self.memory.words
+        cdef Slot row = self.memory.slot_of(ROW, self.nodes[node.parent].row), lost
+        cdef Slot column = self.memory.slot_of(COLUMN, self.nodes[node.parent].column)
+        cdef int word, reach = 16 * self.memory.words
         for word in range(self.memory.words):
-            lines[word] = self.turned[<int64_t>parent * self.memory.words + word]
-        lines[row.word] ^= row.bit * press
-        lines[column.word] ^= column.bit * press
-        node = Node(node.cost + 1 + press, parent, node.row + (direction == DOWN) - (direction == UP),
-                    node.column + (direction == RIGHT) - (direction == LEFT), direction, press, False)
+            lines[word] = self.turned[<int64_t>node.parent * self.memory.words + word]
+        lines[row.word] ^= row.bit * node.press
+        lines[column.word] ^= column.bit * node.press
         # A line that is out of a set's reach passes for unturned. `Board.spell` puts that right.
-        if axis_of(direction) == HORIZONTAL:
+        if axis_of(node.direction) == HORIZONTAL:
             lost = self.memory.slot_of(COLUMN, node.column + reach)
         else:
             lost = self.memory.slot_of(ROW, node.row + reach)
         lines[lost.word] &= ~lost.bit
-        place = self.place_at(lines, node.row, node.column)
-        if not open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction) or self.is_full(place):
-            return 0
-        if self.estimates[place] < FAR and self.budget.would_improve(node.cost + self.estimates[place]):
-            self.reach(node, place)
-        return 0
+        return self.reach(node, place)
 
     cdef inline int reach(self, Node node, int place) except -1 nogil:
         cdef int word, words = self.memory.words

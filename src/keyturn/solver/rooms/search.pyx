@@ -64,16 +64,19 @@ cdef class RoomSearch(Search):
         self.memory.open()
         self.path.open(&self.budget.arena)
         self.letters.open(&self.budget.arena)
-        if max(self.board.height, self.board.width) <= WHOLE_WINDOW + 1:
-            if self.explore(WHOLE_WINDOW, True, 0, self.patience):
-                return 0
+        cdef bint is_small = max(self.board.height, self.board.width) <= WHOLE_WINDOW + 1
+        if is_small and self.explore(WHOLE_WINDOW, True, 0, self.patience // 20):
+            return 0
+        # The first estimates prune little, so the first scout and the first sweep are as coarse as they can be.
+        self.memory.least_room = 1
+        self.explore(0, True, 1, INT64_MAX)
+        # With a route in hand, A* need not look at the states that tie with it, and those are most.
+        if is_small and self.explore(WHOLE_WINDOW, True, 0, self.patience):
+            return 0
         return self.close_in()
 
     cdef int close_in(self) except -1 nogil:
         cdef int sweeps = 0
-        # The first estimates prune little, so the first scout and the first sweep are as coarse as they can be.
-        self.memory.least_room = 1
-        self.explore(0, True, 1, INT64_MAX)
         self.memory.least_room = min(self.room, 2)
         while self.is_open():
             self.tighten(SWEEP_WINDOW if sweeps else 0)
