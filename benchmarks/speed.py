@@ -35,10 +35,16 @@ def _race(puzzle: str, text: str, repeats: int) -> tuple[float, float]:
     return ours, theirs
 
 
+def _races(puzzle: str, texts: list[str]) -> list[tuple[float, float]]:
+    """Each side's best over five passes, so that a busy moment on the machine decides nothing."""
+    passes = [[_race(puzzle, text, 8) for text in texts] for _ in range(5)]
+    return [(min(ours for ours, _ in runs), min(theirs for _, theirs in runs)) for runs in zip(*passes, strict=True)]
+
+
 def keys_judge() -> Iterator[Row]:
     cases, ratios = tier("keys-judge"), []
     for family in dict.fromkeys(case.family for case in cases):
-        ours, theirs = totals(_race("keys", case.text, 20) for case in cases if case.family == family)
+        ours, theirs = totals(_races("keys", [case.text for case in cases if case.family == family]))
         ratios.append(theirs / ours)
         yield versus(f"keys-judge: ten `{family}` levels", ours, theirs, 5)
     yield Row("keys-judge: geometric mean", f"{geometric_mean(ratios):.1f}x", "20x", geometric_mean(ratios) >= 20)
@@ -47,7 +53,7 @@ def keys_judge() -> Iterator[Row]:
 def rooms_judge() -> Iterator[Row]:
     texts = [path.read_text() for path in sorted(SHARED.glob("cases/boj1473/*.in"))]
     name = "boj1473" if texts else "boj1473 (generated)"
-    races = [_race("rooms", text, 20) for text in texts or standins.judge_rooms()]
+    races = _races("rooms", texts or standins.judge_rooms())
     yield versus(f"{name}: all {len(races)} cases", *totals(races), 8)
     yield versus(f"{name}: slowest against slowest", *map(max, zip(*races, strict=True)), 100)
 

@@ -51,20 +51,21 @@ def puzzle_of(level: Level) -> Puzzle:
 class _Job:
     """One level on its way through a kernel: what must be done before the search, and after."""
 
+    puzzle: Puzzle | None = None  # stays None if the level is won at its start
+    search: Search | None = None
+    fallback: str | None = None  # some route, in case the search finds none in time
+
     def __init__(self, level: Level, limits: Limits, watcher: Watcher | None, spent: float) -> None:
         self.limits = limits
-        self.puzzle: Puzzle | None = None
-        self.search: Search | None = None
-        self.fallback: str | None = None
         if level.tile(level.starts[0]).exit if level.goal == "exit" else not level.key_names():
             return
         started = time.monotonic()
         self.puzzle = puzzle_of(level)
-        if len(level.cells) > _QUICK_FLOOD and limits.seconds is not None and isinstance(self.puzzle, LinearPuzzle):
-            self.fallback = self.puzzle.any_route()
-            if self.fallback is None:
-                return
         if limits.seconds is not None:
+            if len(level.cells) > _QUICK_FLOOD and isinstance(self.puzzle, LinearPuzzle):
+                self.fallback = self.puzzle.any_route()
+                if self.fallback is None:
+                    return
             limits = limits.after(spent + time.monotonic() - started)
         self.search = self.puzzle.search(self.puzzle.budget(limits, watcher))
 

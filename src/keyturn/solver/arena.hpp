@@ -19,7 +19,7 @@ class Arena {
   public:
     size_t limit = SIZE_MAX, used = 0;
 
-    Arena() = default;
+    Arena() {}
     Arena(const Arena&) = delete;
     ~Arena() { clear(); }
 
@@ -33,7 +33,7 @@ class Arena {
     void* grow(size_t index, size_t bytes) {
         Block& block = blocks[index];
         if (bytes - block.bytes > limit - used) throw std::bad_alloc();
-        void* data = enlarged(block, bytes);
+        void* data = fits_pocket(bytes) ? from_pocket(block, bytes) : enlarged(block, bytes);
         if (!data) throw std::bad_alloc();
         used += bytes - block.bytes;
         block = {data, bytes};
@@ -41,6 +41,7 @@ class Arena {
     }
 
     void empty(size_t index) {
+        if (!blocks[index].data) return;
         release(blocks[index]);
         used -= blocks[index].bytes;
         blocks[index] = {};
@@ -57,28 +58,55 @@ class Arena {
     };
     std::vector<Block> blocks;
 
-    static void* from_heap(Block block, size_t bytes) {
-        return block.data ? std::realloc(block.data, bytes) : std::calloc(bytes, 1);
+    // The first small blocks come from here and are never reused: a tiny level would spend most of its time in malloc.
+    static constexpr size_t POCKET = 12 << 10;
+    alignas(8) char pocket[POCKET];
+    size_t pocket_used = 0;
+
+    bool in_pocket(Block block) { return uintptr_t(block.data) - uintptr_t(pocket) < POCKET; }
+    bool fits_pocket(size_t bytes) {
+#ifdef NDEBUG
+        return bytes <= POCKET / 6 && pocket_used + bytes <= POCKET;
+#else
+        return false;  // so that the sanitizers see every block's ends
+#endif
+    }
+    void* from_pocket(Block block, size_t bytes) {
+        void* data = std::memset(pocket + pocket_used, 0, bytes);
+        pocket_used += (bytes + 7) / 8 * 8;
+        return moved(block, data);
+    }
+
+    void* from_heap(Block block, size_t bytes) {
+        if (block.data && !in_pocket(block)) return std::realloc(block.data, bytes);
+        void* data = std::calloc(bytes, 1);
+        return data ? moved(block, data) : nullptr;
+    }
+    void* moved(Block block, void* data) {
+        if (block.data) std::memcpy(data, block.data, block.bytes), free_small(block);
+        return data;
+    }
+    void free_small(Block block) {
+        if (!in_pocket(block)) std::free(block.data);
     }
 
 #ifdef __linux__
     // Large blocks bypass malloc, which would keep freed ones resident. Huge pages make them quick to touch and to free.
     static constexpr size_t LARGE = 2 << 20;
 
-    static void* enlarged(Block block, size_t bytes) {
+    void* enlarged(Block block, size_t bytes) {
         if (bytes < LARGE) return from_heap(block, bytes);
         bool mapped = block.bytes >= LARGE;
         void* data = mapped ? mremap(block.data, block.bytes, bytes, MREMAP_MAYMOVE)
                             : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (data == MAP_FAILED) return nullptr;
         madvise(data, bytes, MADV_HUGEPAGE);
-        if (!mapped && block.data) std::memcpy(data, block.data, block.bytes), std::free(block.data);
-        return data;
+        return mapped ? data : moved(block, data);
     }
-    static void release(Block block) { block.bytes < LARGE ? std::free(block.data) : void(munmap(block.data, block.bytes)); }
+    void release(Block block) { block.bytes < LARGE ? free_small(block) : void(munmap(block.data, block.bytes)); }
 #else
-    static void* enlarged(Block block, size_t bytes) { return from_heap(block, bytes); }
-    static void release(Block block) { std::free(block.data); }
+    void* enlarged(Block block, size_t bytes) { return from_heap(block, bytes); }
+    void release(Block block) { free_small(block); }
 #endif
 };
 

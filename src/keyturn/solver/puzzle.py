@@ -1,6 +1,7 @@
 """What each family of levels offers to `solve` and `check`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import TypeVar
 
 from keyturn.level import Level
@@ -13,11 +14,9 @@ AnySearch = TypeVar("AnySearch", bound=Search)
 class Puzzle(ABC):
     """A level, made ready for the kernels that suit its tiles."""
 
+    level: Level
+    names: Sequence[str] = ()  # of the keys that matter, as the kernels number them
     held_for_a_cell = 2  # bytes outside a kernel's arena: the level, and its codes
-
-    def __init__(self, level: Level) -> None:
-        self.level = level
-        self.names: list[str] = []  # of the keys that matter, as the kernels number them
 
     def budget(self, limits: Limits, watcher: Watcher | None = None) -> Budget:
         held = self.held_for_a_cell * len(self.level.cells)

@@ -16,8 +16,10 @@ _FEW_COPIES = 8
 
 
 class KeyPuzzle(LinearPuzzle):
+    names: list[str]
+
     def __init__(self, level: Level) -> None:
-        super().__init__(level)
+        self.level = level
         self.wants_all = level.goal == "all-keys"
         keys, self.doors = names_in(level.legend)
         self.names = sorted(keys if self.wants_all else keys & self.doors)  # a key that opens nothing is floor

@@ -21,7 +21,7 @@ class MixedPuzzle(Puzzle):
     held_for_a_cell = 6
 
     def __init__(self, level: Level) -> None:
-        super().__init__(level)
+        self.level = level
         packing = Packing(level)
         self.names = packing.names
         self.book = Rulebook(packing)

@@ -11,7 +11,7 @@ from keyturn.solver.rooms.survey import Survey
 
 class RoomPuzzle(LinearPuzzle):
     def __init__(self, level: Level) -> None:
-        super().__init__(level)
+        self.level = level
         self.codes = encode(level.cells, codes_for(level.legend))
 
     def board(self, budget: Budget) -> Board:

@@ -13,3 +13,4 @@ cdef inline int turned_in(int place) noexcept nogil:
 
 
 cdef int count_steps_to_go(Board board, Array[int]* estimates) except -1 nogil
+cdef int count_fresh_moves(Board board, const int* steps_to_go, Array[int]* estimates) except -1 nogil

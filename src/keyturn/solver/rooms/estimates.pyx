@@ -1,6 +1,6 @@
-"""The first lower bound for each place: its steps to an exit, as if turning were free."""
+"""The first lower bounds for each place: its steps to an exit, as if turning were free."""
 
-from keyturn.solver.native cimport FAR
+from keyturn.solver.native cimport DOWN, FAR, RIGHT
 from keyturn.solver.rooms.board cimport BOTH, EXIT, axis_of, open_axes
 
 
@@ -42,3 +42,34 @@ cdef inline int leave(Board board, int cell, int axes, int steps, int* estimates
                 if turned or board.rooms[beside] & BOTH != BOTH:  # a room that is open both ways is queued once
                     queue.push(4 * beside + open_axes(board.rooms[beside], turned))
     return 0
+
+
+cdef int count_fresh_moves(Board board, const int* steps_to_go, Array[int]* estimates) except -1 nogil:
+    """A better bound for a walker that has turned no line below it or to its right.
+
+    While it goes down and right it meets only unturned lines, so its presses can be counted exactly. After a step
+    up or left, only steps are counted.
+    """
+    cdef int place, cell, direction, best
+    estimates.open(&board.budget.arena, 4 * board.rooms.size)
+    for place in range(estimates.size - 1, -1, -1):
+        cell, best = place >> 2, steps_to_go[place]
+        if 0 < best < FAR:
+            best = FAR
+            for direction in range(4):
+                if open_axes(board.rooms[cell], turned_in(place)) & axis_of(direction):
+                    best = min(best, by_way_of(board, place, direction, steps_to_go, estimates.data))
+        estimates[0][place] = best
+    return 0
+
+
+cdef inline int by_way_of(Board board, int place, int direction, const int* steps, const int* fresh) noexcept nogil:
+    cdef int cell = (place >> 2) + board.steps[direction], best = FAR, press, after
+    for press in range(2):
+        if direction == DOWN:
+            after = place_of(cell, 0, place & 1 ^ press)
+        else:  # going back, the line that is entered may be either way, and that covers both presses
+            after = place_of(cell, place >> 1 & 1 ^ press, 0)
+        if open_axes(board.rooms[cell], turned_in(after)) & axis_of(direction):
+            best = min(best, 1 + (press + fresh[after] if direction == DOWN or direction == RIGHT else steps[after]))
+    return best

@@ -42,7 +42,7 @@ cdef class Memory:
     cdef Line* line_through(self, int cell, int half) noexcept nogil
     cdef int forbid(self, int half, int line, int left_at, int merged_at) except -1 nogil
     cdef int keep(self, int cell, int half, int line) except -1 nogil
-    cdef int make_room(self) except -1 nogil
+    cdef int make_room(self, int doublings) except -1 nogil
     cdef int widen(self) except -1 nogil
 
     cdef inline int room_in(self, int cell) noexcept nogil:

@@ -84,17 +84,18 @@ cdef class Memory:
     cdef int forbid(self, int half, int line, int left_at, int merged_at) except -1 nogil:
         """Remember the line since it was left, and make room on that stretch if a merge may have lost it.
 
-        The neighbours are treated alike, or the next path would cheat in the same way, one cell to the side.
+        The neighbours remember it too, or the next path would cheat in the same way, one cell to the side.
         """
         cdef bint ahead = left_at == NEVER and line > self.number_of(self.board.start, half)  # only a merge loses those
         cdef bint cramped = merged_at != NEVER and merged_at >= left_at
-        cdef int index, side, cell
+        cdef int index, direction, cell
         for index in range(max(merged_at - 4 if ahead else left_at, 0), self.cells.size):
-            for side in range(5):
-                cell = self.cells[index] + (self.board.steps[side] if side < 4 else 0)
-                self.cramped[cell] |= cramped
-                if not ahead:
-                    self.keep(cell, half, line)
+            cell = self.cells[index]
+            self.cramped[cell] |= cramped
+            if not ahead:
+                self.keep(cell, half, line)
+                for direction in range(4):
+                    self.keep(cell + self.board.steps[direction], half, line)
             self.budget.spend(1)
         return 0
 
@@ -105,10 +106,10 @@ cdef class Memory:
         self.kept[<int64_t>cell * self.words + slot.word] |= slot.bit
         return 0
 
-    cdef int make_room(self) except -1 nogil:
+    cdef int make_room(self, int doublings) except -1 nogil:
         cdef int cell
         for cell in range(self.cramped.size):
-            self.doublings[cell] = min(self.doublings[cell] + self.cramped[cell], MOST_DOUBLINGS)
+            self.doublings[cell] = min(self.doublings[cell] + doublings * self.cramped[cell], MOST_DOUBLINGS)
         self.cramped.fill(False)
         return 0
 

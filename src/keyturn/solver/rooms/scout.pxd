@@ -21,8 +21,9 @@ cdef class Scout:
     cdef Board board
     cdef Memory memory
     cdef int* estimates
+    cdef int* fresh_estimates  # for states with no turned line ahead, on a small board; or NULL
     cdef bint guided
-    cdef int breadth
+    cdef bint cramped
     cdef int found  # the node that reached an exit, or -1
     cdef StateTable states  # the cell, and the turned lines that are remembered there
     cdef Array[Node] nodes
@@ -31,9 +32,10 @@ cdef class Scout:
     cdef Array[uint64_t] lines, key
     cdef Buckets frontier
 
-    cdef int run(self, int* estimates, bint guided, int breadth, int64_t most_states) except -1 nogil
+    cdef int run(self, int* estimates, bint guided, bint cramped, int64_t most_states) except -1 nogil
     cdef int try_direction(self, int node, int cell, int direction) except -1 nogil
     cdef int step(self, Node node, int place) except -1 nogil
+    cdef int estimate(self, Node node, int place) noexcept nogil
     cdef int reach(self, Node node, int place) except -1 nogil
     cdef int place_at(self, const uint64_t* lines, int row, int column) noexcept nogil
     cdef bint is_full(self, int place) noexcept nogil

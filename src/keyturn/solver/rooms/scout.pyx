@@ -20,15 +20,15 @@ cdef class Scout:
         self.budget = memory.budget
         self.states = StateTable(self.budget)
 
-    cdef int run(self, int* estimates, bint guided, int breadth, int64_t most_states) except -1 nogil:
+    cdef int run(self, int* estimates, bint guided, bint cramped, int64_t most_states) except -1 nogil:
         """Search below the upper bound, and return whether that came to an end within `most_states`.
 
-        `guided` orders the search by the estimates, which must then be consistent; otherwise they only prune.
-        A place is full after `breadth` times the states that `Memory` gives it room for, or never if that is 0.
+        `guided` orders the search by the estimates; otherwise they only prune.
+        If `cramped`, a place is full after the states that `Memory` gives it room for.
         """
         cdef int node, place, direction, start = self.board.start
         cdef const uint64_t* lines
-        self.estimates, self.guided, self.breadth, self.found = estimates, guided, breadth, -1
+        self.estimates, self.guided, self.cramped, self.found = estimates, guided, cramped, -1
         self.states.open(1 + self.memory.words)
         self.nodes.open(&self.budget.arena)
         self.turned.open(&self.budget.arena)
@@ -71,9 +71,7 @@ cdef class Scout:
         return 0
 
     cdef inline int step(self, Node node, int place) except -1 nogil:
-        if self.estimates[place] == FAR or not self.budget.would_improve(node.cost + self.estimates[place]):
-            return 0
-        if self.is_full(place):
+        if self.is_full(place) or not self.budget.would_improve(node.cost + self.estimates[place]):
             return 0
         cdef uint64_t* lines = self.lines.data
         cdef Slot row = self.memory.slot_of(ROW, self.nodes[node.parent].row), lost
@@ -91,8 +89,17 @@ cdef class Scout:
         lines[lost.word] &= ~lost.bit
         return self.reach(node, place)
 
+    cdef inline int estimate(self, Node node, int place) noexcept nogil:
+        """For the state whose turned lines are in `lines`."""
+        cdef uint64_t rows = self.lines[0] & 0xFFFF_FFFFULL, columns = self.lines[0] >> COLUMN
+        if self.fresh_estimates and rows >> node.row <= 1 and columns >> node.column <= 1:
+            return self.fresh_estimates[place]
+        return self.estimates[place]
+
     cdef inline int reach(self, Node node, int place) except -1 nogil:
-        cdef int word, words = self.memory.words
+        cdef int word, words = self.memory.words, estimate = self.estimate(node, place)
+        if estimate >= FAR or not self.budget.would_improve(node.cost + estimate):
+            return 0
         self.key[0] = place
         for word in range(words):
             self.key[1 + word] = self.lines[word] & self.memory.remembered(place >> 2, node.row, node.column, word)
@@ -105,7 +112,7 @@ cdef class Scout:
         self.nodes[index] = node
         for word in range(words):
             self.turned[<int64_t>index * words + word] = self.lines[word]
-        self.frontier.push(node.cost + self.guided * self.estimates[place], index)
+        self.frontier.push(node.cost + self.guided * estimate, index)
         return 0
 
     cdef inline int place_at(self, const uint64_t* lines, int row, int column) noexcept nogil:
@@ -114,7 +121,7 @@ cdef class Scout:
                         lines[in_column.word] & in_column.bit != 0)
 
     cdef inline bint is_full(self, int place) noexcept nogil:
-        return self.breadth and self.expanded_here[place] >= <int64_t>self.breadth * self.memory.room_in(place >> 2)
+        return self.cramped and self.expanded_here[place] >= self.memory.room_in(place >> 2)
 
     cdef int trace(self, Array[Step]* path) except -1 nogil:
         cdef int node = self.found

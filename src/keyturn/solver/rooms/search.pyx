@@ -10,7 +10,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 from keyturn.solver.budget cimport Search
 from keyturn.solver.native cimport FAR, Array
 from keyturn.solver.rooms.board cimport Board, Step
-from keyturn.solver.rooms.estimates cimport count_steps_to_go, place_of
+from keyturn.solver.rooms.estimates cimport count_fresh_moves, count_steps_to_go, place_of
 from keyturn.solver.rooms.hindsight cimport PARENTS, Hindsight
 from keyturn.solver.rooms.memory cimport Memory
 from keyturn.solver.rooms.scout cimport Scout
@@ -20,10 +20,10 @@ cdef enum:  # only speed depends on these
     WHOLE_WINDOW = 15  # on a board of up to 16 rooms a side, this forgets nothing
     SWEEP_WINDOW = 1
     SCOUT_WINDOW = 3
-    SCOUT_BREADTH = 2
-    SWEEPS_FOR_A_SCOUT = 3
-    SAMPLES = 64  # paths that are examined after a sweep
-    SAMPLE_SLACK = 2  # how much longer than the shortest they may be
+    SWEPT_FOR_A_SCOUTED = 4  # states; the best route is usually found long before it is proved
+    LEAST_SAMPLES = 8  # paths that are examined after a sweep
+    MOST_SAMPLES = 256
+    SAMPLE_SLACK = 4  # how much longer than the shortest they may be
 
 
 @cython.final
@@ -41,10 +41,11 @@ cdef class RoomSearch(Search):
     cdef int64_t patience
     cdef int room
     cdef Array[int] estimates  # for each place: no route that beats the best has fewer moves to go from there
+    cdef Array[int] fresh_estimates
     cdef Array[Step] path
     cdef Array[char] letters
 
-    def __init__(self, Board board, *, patience=2000, room=4):
+    def __init__(self, Board board, *, patience=1000, room=8):
         self.board = board
         self.budget = board.budget
         self.memory = Memory(board)
@@ -64,35 +65,41 @@ cdef class RoomSearch(Search):
         self.memory.open()
         self.path.open(&self.budget.arena)
         self.letters.open(&self.budget.arena)
-        cdef bint is_small = max(self.board.height, self.board.width) <= WHOLE_WINDOW + 1
-        if is_small and self.explore(WHOLE_WINDOW, True, 0, self.patience // 20):
-            return 0
-        # The first estimates prune little, so the first scout and the first sweep are as coarse as they can be.
-        self.memory.least_room = 1
-        self.explore(0, True, 1, INT64_MAX)
-        # With a route in hand, A* need not look at the states that tie with it, and those are most.
-        if is_small and self.explore(WHOLE_WINDOW, True, 0, self.patience):
+        if max(self.board.height, self.board.width) <= WHOLE_WINDOW + 1 and self.search_outright():
             return 0
         return self.close_in()
 
+    cdef int search_outright(self) except -1 nogil:
+        count_fresh_moves(self.board, self.estimates.data, &self.fresh_estimates)
+        self.scout.fresh_estimates = self.fresh_estimates.data
+        cdef bint ended = self.explore(WHOLE_WINDOW, True, False, self.patience)
+        self.scout.fresh_estimates = NULL
+        return ended
+
     cdef int close_in(self) except -1 nogil:
-        cdef int sweeps = 0
+        cdef int64_t credit = 0, last_size = 0
+        # The first estimates prune little, so the first scout and the first sweep are as coarse as they can be.
+        self.memory.least_room = 1
+        self.explore(0, True, True, INT64_MAX)
         self.memory.least_room = min(self.room, 2)
         while self.is_open():
-            self.tighten(SWEEP_WINDOW if sweeps else 0)
-            self.memory.least_room = self.room
-            if self.is_open() and sweeps % SWEEPS_FOR_A_SCOUT == 0:
-                self.explore(SCOUT_WINDOW, False, SCOUT_BREADTH, INT64_MAX)
-            sweeps += 1
+            self.tighten(SWEEP_WINDOW if last_size else 0)
+            # While more room costs little, give it faster.
+            self.memory.make_room(2 if self.sweep.states.count < last_size * 13 // 10 else 1)
+            self.memory.least_room, last_size = self.room, self.sweep.states.count
+            credit += last_size
+            if self.is_open() and credit >= 0:
+                self.explore(SCOUT_WINDOW, False, True, INT64_MAX)
+                credit -= SWEPT_FOR_A_SCOUTED * <int64_t>self.scout.states.count
         return 0
 
     cdef inline bint is_open(self) noexcept nogil:
         return self.budget.would_improve(self.budget.lower)
 
-    cdef int explore(self, int window, bint guided, int breadth, int64_t most_states) except -1 nogil:
+    cdef int explore(self, int window, bint guided, bint cramped, int64_t most_states) except -1 nogil:
         """Scout for a better route, and return whether that came to an end."""
         self.memory.set_window(window)
-        cdef bint ended = self.scout.run(self.estimates.data, guided, breadth, most_states)
+        cdef bint ended = self.scout.run(self.estimates.data, guided, cramped, most_states)
         if self.scout.found >= 0:
             self.scout.trace(&self.path)
             self.offer_path()
@@ -102,14 +109,13 @@ cdef class RoomSearch(Search):
         cdef int sample, slack
         self.memory.set_window(window)
         self.sweep.run(self.estimates.data)
-        for sample in range(SAMPLES):
+        for sample in range(min(LEAST_SAMPLES + self.sweep.states.count // self.budget.lower, MOST_SAMPLES)):
             if not self.is_open():
                 return 0
             slack = min(SAMPLE_SLACK, self.budget.upper - 1 - self.budget.lower)
             self.hindsight.draw_path(slack if sample else PARENTS, &self.path)
             self.offer_path()
             self.memory.learn_from(&self.path)
-        self.memory.make_room()
         return self.hindsight.sharpen(&self.estimates)
 
     cdef int offer_path(self) except -1 nogil:

@@ -10,7 +10,6 @@ from keyturn.solver.table cimport StateTable
 
 cdef enum:
     NONE = -1
-    WAITING = -2
 
 
 cdef struct Node:
@@ -18,7 +17,6 @@ cdef struct Node:
     int place
     int parent
     int last_move  # of those that lead here, or NONE
-    int next_here  # the next state that was expanded in this place, NONE, or WAITING if this one has not been
 
 cdef struct Move:
     int source
@@ -27,7 +25,7 @@ cdef struct Move:
 
 cdef struct Place:
     int count  # of the states that were expanded here
-    int first
+    int first  # of its rivals
     int summary  # one more than the state that stands for all that did not fit, or 0
 
 cdef struct Walker:  # where a state stands, and the furthest row and column that may be turned
@@ -46,6 +44,7 @@ cdef class Sweep:
     cdef Array[Move] moves
     cdef Array[int] exits  # the nodes that win, cheapest first
     cdef Array[Place] places
+    cdef Array[uint64_t] rivals  # copies of each place's cheapest states, side by side, each followed by its node
     cdef Array[uint64_t] departed, successor
     cdef Buckets frontier
     cdef int cost_now
@@ -55,10 +54,12 @@ cdef class Sweep:
     cdef int begin(self) except -1 nogil
     cdef void note_progress(self, int node) noexcept nogil
     cdef int admit(self, int node) except -1 nogil
+    cdef uint64_t* rival(self, int index) noexcept nogil
     cdef int merge(self, int node) except -1 nogil
-    cdef bint covers(self, int node, const uint64_t* other) noexcept nogil
+    cdef bint covers(self, const uint64_t* state, const uint64_t* other) noexcept nogil
     cdef int expand(self, int node) except -1 nogil
     cdef int step(self, int node, int direction, int press) except -1 nogil
+    cdef bint is_worth(self, int place, int direction, int cost) noexcept nogil
     cdef Walker depart(self, int node, int direction, int place) noexcept nogil
     cdef int arrive(self, int node, Walker walker, int place, int cost) except -1 nogil
     cdef int reach(self, int place, int cost, int parent) except -1 nogil

@@ -8,14 +8,15 @@ The words of a state are its `Walker` and then, for each word of a set of lines:
 """
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcpy
 
 from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP
 from keyturn.solver.rooms.board cimport EXIT, HORIZONTAL, axis_of, open_axes
 from keyturn.solver.rooms.estimates cimport place_of, turned_in
 from keyturn.solver.rooms.memory cimport COLUMN, ROW, Slot
 
-cdef int RIVALS = 48  # how many of a place's cheapest states are asked whether they cover a new one
+cdef int RIVALS = 256  # how many of a place's cheapest states are asked whether they cover a new one
 
 
 cdef inline void know(uint64_t* state, Slot slot, bint turned) noexcept nogil:
@@ -25,6 +26,11 @@ cdef inline void know(uint64_t* state, Slot slot, bint turned) noexcept nogil:
 
 cdef inline void forget(uint64_t* state, Slot slot) noexcept nogil:
     state[1 + 2 * slot.word] &= ~slot.bit
+
+
+cdef inline bint knows_otherwise(const uint64_t* lines, const uint64_t* others) noexcept nogil:
+    """Whether one word of lines knows something that another does not, or not alike."""
+    return lines[0] & (~others[0] | lines[1] ^ others[1]) != 0
 
 
 @cython.final
@@ -44,9 +50,8 @@ cdef class Sweep:
         self.begin()
         while not self.frontier.empty():
             node = self.frontier.pop()
-            if self.nodes[node].next_here != WAITING:
+            if self.nodes[node].cost < self.frontier.priority:
                 continue
-            self.nodes[node].next_here = NONE
             self.note_progress(node)
             if self.board.rooms[self.nodes[node].place >> 2] & EXIT:
                 self.exits.push(node)
@@ -61,6 +66,7 @@ cdef class Sweep:
         self.states.open(1 + 2 * self.memory.words)
         self.nodes.open(&self.budget.arena)
         self.moves.open(&self.budget.arena)
+        self.rivals.open(&self.budget.arena)
         self.exits.open(&self.budget.arena)
         self.places.open(&self.budget.arena, 4 * self.board.rooms.size)
         self.departed.open(&self.budget.arena, self.states.width)
@@ -87,30 +93,37 @@ cdef class Sweep:
     cdef inline int admit(self, int node) except -1 nogil:
         """Return whether a state is to be expanded. If not, it hands over to one that covers it."""
         cdef Place* place = &self.places[self.nodes[node].place]
-        cdef int last = NONE, rival = place.first, _
+        cdef const uint64_t* state = self.states.at(node)
+        cdef int room = self.memory.room_in(self.nodes[node].place >> 2), width = self.states.width, index
         if node == place.summary - 1:
             return True
-        for _ in range(min(place.count, RIVALS)):
-            if self.covers(rival, self.states.at(node)):
-                return self.link(node, rival, 0)
-            last, rival = rival, self.nodes[rival].next_here
-        if place.count >= self.memory.room_in(self.nodes[node].place >> 2):
+        cdef const uint64_t* rival = self.rivals.data + <int64_t>place.first * (width + 1)
+        for index in range(min(place.count, RIVALS)):
+            if not knows_otherwise(rival + 1, state + 1) and self.covers(rival, state):  # most fail on the first word
+                return self.link(node, rival[width], 0)
+            rival += width + 1
+        if place.count >= room:
             return self.merge(node)
         if place.count == 0:
-            place.first = node
-        elif place.count < RIVALS:
-            self.nodes[last].next_here = node
+            place.first = self.rivals.size // (width + 1)
+            self.rivals.extend(min(room, RIVALS) * (width + 1))
+        if place.count < RIVALS:
+            memcpy(self.rival(place.first + place.count), state, width * sizeof(uint64_t))
+            self.rival(place.first + place.count)[width] = node
         place.count += 1
         return True
+
+    cdef inline uint64_t* rival(self, int index) noexcept nogil:
+        return &self.rivals[<int64_t>index * (self.states.width + 1)]
 
     cdef int merge(self, int node) except -1 nogil:
         """Make a full place's summary cover one more state. Return whether that state is now the summary itself."""
         cdef Place* place = &self.places[self.nodes[node].place]
         cdef int summary = place.summary - 1, word
-        if summary == NONE or self.covers(node, self.states.at(summary)):
+        if summary == NONE or self.covers(self.states.at(node), self.states.at(summary)):
             place.summary = node + 1
             return True
-        if self.covers(summary, self.states.at(node)):
+        if self.covers(self.states.at(summary), self.states.at(node)):
             return self.link(node, summary, 0)
         cdef const uint64_t* first = self.states.at(summary)
         cdef const uint64_t* second = self.states.at(node)
@@ -123,15 +136,14 @@ cdef class Sweep:
         place.summary = self.reach(self.nodes[node].place, self.nodes[node].cost, node) + 1
         return False
 
-    cdef inline bint covers(self, int node, const uint64_t* other) noexcept nogil:
+    cdef inline bint covers(self, const uint64_t* state, const uint64_t* other) noexcept nogil:
         """Whether a state can follow every path of another in its place: it knows no more, and nothing contrary.
 
         States are expanded in order of cost, so one that is already there is no dearer, and can stand in.
         """
-        cdef const uint64_t* state = self.states.at(node)
         cdef int word
         for word in range(1, self.states.width, 2):
-            if state[word] & (~other[word] | state[word + 1] ^ other[word + 1]):
+            if knows_otherwise(state + word, other + word):
                 return False
         cdef Walker one = self.unpack(state[0]), another = self.unpack(other[0])
         return one.far_row >= another.far_row and one.far_column >= another.far_column
@@ -148,8 +160,12 @@ cdef class Sweep:
     cdef inline int step(self, int node, int direction, int press) except -1 nogil:
         """Step into the next line, once for each value that it may have."""
         cdef int left = self.nodes[node].place ^ 3 * press, cell = (left >> 2) + self.board.steps[direction]
-        cdef int cost = self.nodes[node].cost + 1 + press, lowest = 0, highest = 0, turned, place
+        cdef int cost = self.nodes[node].cost + 1 + press, lowest = 0, highest = 0, turned
         cdef bint sideways = axis_of(direction) == HORIZONTAL
+        cdef int unturned = place_of(cell, left >> 1 & 1, 0) if sideways else place_of(cell, 0, left & 1)
+        cdef int turning = 1 if sideways else 2  # the place's bit for the line that is entered
+        if not self.is_worth(unturned, direction, cost) and not self.is_worth(unturned + turning, direction, cost):
+            return 0
         cdef Walker there = self.depart(node, direction, left)
         cdef Slot line = self.memory.slot_of(COLUMN, there.column) if sideways else self.memory.slot_of(ROW, there.row)
         if self.departed[1 + 2 * line.word] & line.bit:
@@ -158,12 +174,15 @@ cdef class Sweep:
             highest = 1
         there.far_row, there.far_column = max(there.row, there.far_row), max(there.column, there.far_column)
         for turned in range(lowest, highest + 1):
-            place = place_of(cell, left >> 1 & 1, turned) if sideways else place_of(cell, turned, left & 1)
-            if open_axes(self.board.rooms[cell], turned_in(place)) & axis_of(direction):
-                if self.budget.would_improve(cost + self.estimates[place]):
-                    know(self.departed.data, line, turned)
-                    self.arrive(node, there, place, cost)
+            if self.is_worth(unturned + turned * turning, direction, cost):
+                know(self.departed.data, line, turned)
+                self.arrive(node, there, unturned + turned * turning, cost)
         return 0
+
+    cdef inline bint is_worth(self, int place, int direction, int cost) noexcept nogil:
+        """Whether a place can be entered by such a step, and may lead to a better route."""
+        return (open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction)
+                and self.budget.would_improve(cost + self.estimates[place]))
 
     cdef inline Walker depart(self, int node, int direction, int place) noexcept nogil:
         """Set `departed` to the lines as they are left, and return the walker one step on."""
@@ -196,17 +215,17 @@ cdef class Sweep:
             state[1 + 2 * word] = self.departed[1 + 2 * word]
             state[1 + 2 * word] &= self.memory.remembered(place >> 2, walker.row, walker.column, word)
             state[2 + 2 * word] = self.departed[2 + 2 * word] & state[1 + 2 * word]
-        if here.summary and self.covers(here.summary - 1, state):
+        if here.summary and self.covers(self.states.at(here.summary - 1), state):
             return self.link(node, here.summary - 1, cost - self.nodes[node].cost)
-        if here.count and self.covers(here.first, state):
-            return self.link(node, here.first, cost - self.nodes[node].cost)
+        if here.count and self.covers(self.rival(here.first), state):
+            return self.link(node, self.rival(here.first)[self.states.width], cost - self.nodes[node].cost)
         return self.reach(place, cost, node)
 
     cdef inline int reach(self, int place, int cost, int parent) except -1 nogil:
         """Record a move into the state in `successor`, and return its node."""
         cdef int node = self.states.add(self.successor.data)
         if self.states.fresh:
-            self.nodes.push(Node(FAR, place, NONE, NONE, WAITING))
+            self.nodes.push(Node(FAR, place, NONE, NONE))
         if cost < self.nodes[node].cost:
             self.nodes[node].cost, self.nodes[node].parent = cost, parent
             self.frontier.push(cost, node)
