@@ -41,7 +41,7 @@ def _other_seeds(cases: list[Case], keys: int) -> list[Case]:
 
     def is_solvable(text: str) -> bool:
         puzzle = puzzle_of(keyturn.loads(text))
-        return isinstance(puzzle, LinearPuzzle) and puzzle.any_route() is not None
+        return isinstance(puzzle, LinearPuzzle) and puzzle.flood() is not None
 
     others = []
     for family in dict.fromkeys(case.family for case in cases):

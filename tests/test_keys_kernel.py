@@ -82,7 +82,8 @@ def test_floods_cross_the_borders_of_words(rng):
 def test_one_flood_finds_a_route_and_all_that_can_be_reached(level):
     assume(level.goal == "exit" or level.key_names())
     puzzle = KeyPuzzle(level)
-    assert (moves_of(level, puzzle.any_route()) is None) == (least_moves(level) is None)
+    flood, moves = puzzle.flood(), least_moves(level)
+    assert (flood is None) if moves is None else flood.lower_bound <= moves <= moves_of(level, flood.route)
     if len(level.starts) == 1 and len(level.find(lambda tile: tile.type == "key")) < 7:
         entered = {state.walkers[0] for state in explore(level)[0]}
         reached, _ = reachable_cells(puzzle, Allowance(Limits()))

@@ -52,7 +52,8 @@ def test_sweeps_that_forget_and_merge_agree_with_the_outright_search(rng):
 def test_one_flood_finds_a_route_and_all_that_can_be_reached(level):
     assume(not level.tile(level.starts[0]).exit and len(level.cells) <= 16)
     puzzle = RoomPuzzle(level)
-    assert keyturn.verify(level, puzzle.any_route()).ok == (least_moves(level) is not None)
+    flood, moves = puzzle.flood(), least_moves(level)
+    assert (flood is None) if moves is None else flood.lower_bound <= moves and keyturn.verify(level, flood.route)
     entered = {state.walkers[0] for state in explore(level)[0]}
     assert {divmod(cell, level.width) for cell, flag in enumerate(puzzle.reachable()) if flag} == entered
     assert not lost_states(level)

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from keyturn.level import Level
 from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result, Watcher, count_moves
 from keyturn.solver.budget import Search, run_all
 from keyturn.solver.keys import KeyPuzzle
-from keyturn.solver.puzzle import LinearPuzzle, Puzzle
+from keyturn.solver.puzzle import Flood, LinearPuzzle, Puzzle
 from keyturn.solver.rooms import RoomPuzzle
 
 _ALREADY_WON = Result("optimal", 0, "", 0, 0, None)
@@ -53,7 +54,7 @@ class _Job:
 
     puzzle: Puzzle | None = None  # stays None if the level is won at its start
     search: Search | None = None
-    fallback: str | None = None  # some route, in case the search finds none in time
+    flood: Flood | None = None  # in case the search finds nothing better in time
 
     def __init__(self, level: Level, limits: Limits, watcher: Watcher | None, spent: float) -> None:
         self.limits = limits
@@ -63,8 +64,8 @@ class _Job:
         self.puzzle = puzzle_of(level)
         if limits.seconds is not None:
             if len(level.cells) > _QUICK_FLOOD and isinstance(self.puzzle, LinearPuzzle):
-                self.fallback = self.puzzle.any_route()
-                if self.fallback is None:
+                self.flood = self.puzzle.flood()
+                if self.flood is None:
                     return
             limits = limits.after(spent + time.monotonic() - started)
         self.search = self.puzzle.search(self.puzzle.budget(limits, watcher))
@@ -84,14 +85,13 @@ class _Job:
         )
 
     def _at_limit(self, puzzle: Puzzle, search: Search) -> Result:
-        route, lower = search.route or self.fallback, max(search.budget.lower, 1)
-        if route is None and isinstance(puzzle, LinearPuzzle):
-            try:
-                route = puzzle.any_route()
-                if route is None:
+        route, lower, flood = search.route, max(search.budget.lower, 1), self.flood
+        if route is None and flood is None and isinstance(puzzle, LinearPuzzle):
+            with suppress(MemoryError):  # the machine's own memory, this time
+                if (flood := puzzle.flood()) is None:
                     return _unsolvable(puzzle)
-            except MemoryError:  # the machine's own memory, this time
-                route = None
+        if flood is not None:
+            route, lower = min(flood.route, route or flood.route, key=count_moves), max(lower, flood.lower_bound)
         upper = None if route is None else count_moves(route)
         if lower == upper:
             return Result("optimal", upper, route, upper, upper, None)

@@ -2,13 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from keyturn.level import Level
 from keyturn.result import Limits, Watcher
 from keyturn.solver.budget import Budget, Search, run_all
 
 AnySearch = TypeVar("AnySearch", bound=Search)
+
+
+class Flood(NamedTuple):
+    """What is known of a solvable level after linear time."""
+
+    route: str
+    lower_bound: int
 
 
 class Puzzle(ABC):
@@ -35,8 +42,8 @@ class LinearPuzzle(Puzzle):
     """A level on which every move can be undone. One flood answers all but "how few?", and nobody can get stuck."""
 
     @abstractmethod
-    def any_route(self) -> str | None:
-        """Some winning route, or None if there is none."""
+    def flood(self) -> Flood | None:
+        """None if there is no route."""
 
     @abstractmethod
     def reachable(self, avoided: int = -1) -> bytes:

@@ -8,7 +8,7 @@ from keyturn.solver.keys.grid import Grid, codes_for, names_in
 from keyturn.solver.keys.search import KeySearch
 from keyturn.solver.keys.survey import Survey
 from keyturn.solver.encoding import encode
-from keyturn.solver.puzzle import LinearPuzzle
+from keyturn.solver.puzzle import Flood, LinearPuzzle
 
 _THE_EXIT = -1  # among the names of `Survey.blame`
 _FEW_KEYS = 48  # past both of these, ways between all the keys cost more than searching from cell to cell
@@ -39,9 +39,9 @@ class KeyPuzzle(LinearPuzzle):
             return CrowdSearch(grid)
         return KeySearch(grid)
 
-    def any_route(self) -> str | None:
+    def flood(self) -> Flood | None:
         survey = Survey(self.grid(Budget()))
-        return survey.route() if survey.won else None
+        return Flood(survey.route(), survey.depth) if survey.won else None
 
     def reachable(self, avoided: int = -1) -> bytes:
         return Survey(self.grid(Budget()), avoided=avoided, to_the_end=True).reached()

@@ -23,6 +23,7 @@ cdef struct Node:
 cdef class CrowdSearch(Search):
     cdef Grid grid
     cdef uint64_t required, charted
+    cdef bint greedy
     cdef Array[int] way_out  # from each cell, with all doors open
     cdef Array[int] detours[MAX_NAMES]  # the same, by way of a key of one name
     cdef Buckets frontier
@@ -35,8 +36,7 @@ cdef class CrowdSearch(Search):
         self.states = StateTable(self.budget)
 
     cdef int run(self) except -1 nogil:
-        cdef int node, cell, name
-        cdef uint64_t held
+        cdef int name
         with gil:
             if not self.wins_without(-1):
                 return 0
@@ -45,7 +45,15 @@ cdef class CrowdSearch(Search):
                     self.required |= bit(name)
         self.grid.load()
         self.frontier.open(&self.budget.arena)
+        self.attempt(True)
         self.chart()
+        return self.attempt(False)
+
+    cdef int attempt(self, bint greedy) except -1 nogil:
+        """Search for a route that beats the best. A greedy search settles for each nearest new key in turn."""
+        cdef uint64_t held, settled = 0
+        cdef int node, cell
+        self.greedy = greedy
         self.states.open(2)
         self.nodes.open(&self.budget.arena)
         self.frontier.clear()
@@ -54,12 +62,25 @@ cdef class CrowdSearch(Search):
             node = self.frontier.pop()
             if self.nodes[node].expanded:
                 continue
-            self.budget.raise_lower(self.frontier.priority)
             held, cell = self.states.at(node)[0], self.states.at(node)[1]
+            if not greedy:
+                self.budget.raise_lower(self.frontier.priority)
+            elif held != settled:
+                settled = held
+                self.start_afresh(node)
             if held == self.grid.names if self.grid.wants_all else self.grid.cells[cell] == EXIT:
                 return self.offer_route(node)
             self.expand(node, held, cell)
         return 0
+
+    cdef void start_afresh(self, int node) noexcept nogil:
+        """Drop the states that wait, in such a way that they can be reached anew from this one."""
+        cdef int waiting
+        while not self.frontier.empty():
+            waiting = self.frontier.pop()
+            if waiting != node:
+                self.nodes[waiting].cost = FAR
+        self.frontier.priority = self.nodes[node].cost
 
     cdef int wins_without(self, int name) except -1:
         survey = Survey(self.grid.copy(), avoided=name)
@@ -111,7 +132,10 @@ cdef class CrowdSearch(Search):
         return self.budget.spend(8)
 
     cdef inline int reach(self, uint64_t held, int cell, Node node) except -1 nogil:
+        cdef int64_t total = node.cost if self.greedy else <int64_t>node.cost + self.estimate(held, cell)
         cdef uint64_t state[2]
+        if not self.budget.would_improve(total):
+            return 0
         state[0], state[1] = held, cell
         cdef int index = self.states.add(state)
         if self.states.fresh:
@@ -120,7 +144,7 @@ cdef class CrowdSearch(Search):
             self.nodes[index] = node
         else:
             return 0
-        self.frontier.push(<int64_t>node.cost + self.estimate(held, cell), index)
+        self.frontier.push(total, index)
         return 0
 
     cdef inline int estimate(self, uint64_t held, int cell) noexcept nogil:

@@ -36,6 +36,8 @@ cdef class Survey:
     cdef Grid grid
     cdef uint64_t avoided, held
     cdef bint to_the_end, has_exit
+    cdef readonly int64_t depth  # of the last stop: a lower bound, since no walker outruns the flood
+    cdef int64_t layers
     cdef Array[Visit] current, following, waiting
     cdef Array[Visit] stops  # the first key of each name, and the first exit, in the order of finding
     cdef Array[uint8_t] paths[MAX_WALKERS]  # directions from each start to where its walker stands
@@ -80,6 +82,7 @@ cdef class Survey:
     cdef int next_layer(self) except -1 nogil:
         self.current.swap(self.following)
         self.following.clear()
+        self.layers += 1
         self.budget.spend(self.current.size // 4 + 1)
         return self.current.size > 0
 
@@ -94,6 +97,7 @@ cdef class Survey:
         elif visit.code == EXIT:
             if not self.has_exit:
                 self.stops.push(visit)
+                self.depth = self.layers - 1
             self.has_exit = True
             return 0
         elif key_in(visit.code) & ~self.held:
@@ -118,6 +122,7 @@ cdef class Survey:
         cdef int64_t index, kept = 0
         self.held |= key_in(key.code)
         self.stops.push(key)
+        self.depth = self.layers - 1
         for index in range(self.waiting.size):
             if name_of(self.waiting[index].code) == name_of(key.code):
                 self.toggle_lock(self.waiting[index].cell)

@@ -25,7 +25,9 @@ cdef class Hops:
         self.trail.open(&self.budget.arena)
         self.trodden.open(&self.budget.arena, self.network.node_of.size)
         for node in range(self.network.count):
-            if self.network.nodes[node].kind == ROOM:  # which axis is open changes, so each has its own hops
+            if self.book.rule(self.network.nodes[node].cell).wins:
+                pass  # no move follows a win
+            elif self.network.nodes[node].kind == ROOM:  # which axis is open changes, so each has its own hops
                 self.add_hops(node, UPRIGHT)
                 self.add_hops(node, SIDEWAYS)
             elif not self.network.nodes[node].is_region:

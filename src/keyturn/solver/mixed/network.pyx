@@ -5,6 +5,8 @@ from libc.stdint cimport int64_t
 
 from keyturn.solver.mixed.rulebook cimport FLOOR, NONE, WALL, Rule
 
+cdef int LONGEST_RIM = 2048  # each thing on a rim costs one flood of the region
+
 
 @cython.final
 cdef class Network:
@@ -61,13 +63,13 @@ cdef class Network:
             for direction in range(4):
                 beside = self.book.beside(self.region[done], direction)
                 if beside != NONE and self.is_thing[beside]:
-                    rim += 1
+                    rim += not self.book.rule(beside).wins  # no hop starts from an exit
                 elif beside != NONE and self.node_of[beside] == NONE:
                     self.node_of[beside] = self.count
                     self.region.push(beside)
             self.budget.spend(1)
             done += 1
-        if rim * rim <= 256 * (self.region.size + 16):
+        if rim * rim <= 256 * (self.region.size + 16) and rim <= LONGEST_RIM:
             return self.add_node(cell, True)
         for done in range(self.region.size):
             self.is_thing[self.region[done]], self.node_of[self.region[done]] = True, NONE

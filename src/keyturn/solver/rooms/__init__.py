@@ -3,7 +3,7 @@
 from keyturn.level import Level, describe
 from keyturn.solver.budget import Budget, Search
 from keyturn.solver.encoding import encode
-from keyturn.solver.puzzle import LinearPuzzle
+from keyturn.solver.puzzle import Flood, LinearPuzzle
 from keyturn.solver.rooms.board import Board, codes_for
 from keyturn.solver.rooms.search import RoomSearch
 from keyturn.solver.rooms.survey import Survey
@@ -20,8 +20,9 @@ class RoomPuzzle(LinearPuzzle):
     def search(self, budget: Budget) -> Search:
         return RoomSearch(self.board(budget))
 
-    def any_route(self) -> str | None:
-        return Survey(self.board(Budget())).route()
+    def flood(self) -> Flood | None:
+        survey = Survey(self.board(Budget()))
+        return None if (route := survey.route()) is None else Flood(route, survey.depth)
 
     def reachable(self, avoided: int = -1) -> bytes:
         return Survey(self.board(Budget()), to_the_end=True).reached()

@@ -29,6 +29,7 @@ cdef class Survey:
 
     cdef Board board
     cdef bint to_the_end
+    cdef readonly int depth  # the steps to the exit that it stopped at: a lower bound
     cdef int start_axes, exit, last_axis
     cdef Array[int] current, following  # 4 * cell + the axes on which it can be left
 
@@ -49,6 +50,7 @@ cdef class Survey:
         while self.following.size and (self.to_the_end or not self.exit):
             self.current.swap(self.following)
             self.following.clear()
+            self.depth += 1
             for index in range(self.current.size):
                 self.leave(self.current[index] >> 2, self.current[index] & BOTH)
             self.board.budget.spend(self.current.size // 4 + 1)

@@ -33,6 +33,14 @@ cdef inline bint knows_otherwise(const uint64_t* lines, const uint64_t* others) 
     return lines[0] & (~others[0] | lines[1] ^ others[1]) != 0
 
 
+cdef inline int rounded(int far, int own) noexcept nogil:
+    """A line at or a little past `far`. To take more lines for turned only loosens, and summaries then differ less."""
+    cdef int grain = 0
+    while (far - own) >> grain >= 4:
+        grain += 1
+    return far | (1 << grain) - 1
+
+
 @cython.final
 cdef class Sweep:
     def __init__(self, Memory memory):
@@ -129,6 +137,9 @@ cdef class Sweep:
         cdef const uint64_t* second = self.states.at(node)
         cdef Walker one = self.unpack(first[0]), other = self.unpack(second[0])
         one.far_row, one.far_column = max(one.far_row, other.far_row), max(one.far_column, other.far_column)
+        if not self.memory.window:  # the coarse first sweep, in which little stops a walker from wandering far
+            one.far_row = min(rounded(one.far_row, one.row), self.board.height)
+            one.far_column = min(rounded(one.far_column, one.column), self.board.width)
         self.successor[0] = self.pack(one)
         for word in range(1, self.states.width, 2):
             self.successor[word] = first[word] & second[word] & ~(first[word + 1] ^ second[word + 1])
