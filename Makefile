@@ -16,13 +16,13 @@ test: .venv/built .venv/has-test
 lint: .venv/built .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter-out %.hpp,$(KERNELS))
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint $(filter-out %.hpp,$(KERNELS))
 	$(BIN)/mypy
 	$(BIN)/stubtest $(subst /,.,$(patsubst src/%.pyi,%,$(shell find src -name '*.pyi')))
 	$(BIN)/lint-imports
 
 bench: .venv/built
-	$(BIN)/python -m benchmarks $(TIERS)
+	$(BIN)/python -m benchmarks $(PARTS)
 
 sanitize: .venv/built .venv/has-test
 	bash .ci/sanitize

@@ -102,11 +102,11 @@ cdef class Sweep:
         """Return whether a state is to be expanded. If not, it hands over to one that covers it."""
         cdef Place* place = &self.places[self.nodes[node].place]
         cdef const uint64_t* state = self.states.at(node)
-        cdef int room = self.memory.room_in(self.nodes[node].place >> 2), width = self.states.width, index
+        cdef int room = self.memory.room_in(self.nodes[node].place >> 2), width = self.states.width, _
         if node == place.summary - 1:
             return True
         cdef const uint64_t* rival = self.rivals.data + <int64_t>place.first * (width + 1)
-        for index in range(min(place.count, RIVALS)):
+        for _ in range(min(place.count, RIVALS)):
             if not knows_otherwise(rival + 1, state + 1) and self.covers(rival, state):  # most fail on the first word
                 return self.link(node, rival[width], 0)
             rival += width + 1
