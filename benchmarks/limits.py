@@ -87,7 +87,7 @@ def growth() -> Iterator[Row]:
     bare = _peak("01")
     for family in ("hall", "maze"):
         small, large = ([families.level(family, size, seed) for seed in (1, 2)] for size in (632, 2000))
-        results = [[solved(text, 3) for text in texts] for texts in (small, large)]
+        results = [[solved(text, 7) for text in texts] for texts in (small, large)]
         require(
             all(result.status == "optimal" for some in results for result, _ in some), "a growth level is unsolvable"
         )

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
 import keyturn
@@ -27,18 +27,33 @@ from benchmarks.harness import (
 )
 from keyturn.solver.pool import cores
 
+Times = tuple[float, float]  # ours, and the baseline's
 
-def _race(puzzle: str, text: str, repeats: int) -> tuple[float, float]:
+
+def _race(puzzle: str, text: str, repeats: int) -> Times:
     answer, theirs = textbook(puzzle, text, repeats)
     result, ours = solved(text, repeats)
     agree(result, answer)
     return ours, theirs
 
 
-def _races(puzzle: str, texts: list[str]) -> list[tuple[float, float]]:
-    """Each side's best over five passes, so that a busy moment on the machine decides nothing."""
-    passes = [[_race(puzzle, text, 8) for text in texts] for _ in range(5)]
+def _best(one_pass: Callable[[], list[Times]]) -> list[Times]:
+    """Each side's best for each level over five passes, so that a busy moment on the machine decides nothing."""
+    passes = [one_pass() for _ in range(5)]
     return [(min(ours for ours, _ in runs), min(theirs for _, theirs in runs)) for runs in zip(*passes, strict=True)]
+
+
+def _races(puzzle: str, texts: list[str]) -> list[Times]:
+    return _best(lambda: [_race(puzzle, text, 8) for text in texts])
+
+
+def _advent_race(text: str, second_answer: int | None) -> Times:
+    answer, theirs = landmark(text, 8)
+    (first, one), (second, two) = solved(text, 8), solved(text, 8, split_start=True)
+    agree(first, answer)
+    if second_answer is not None:
+        agree(second, second_answer)
+    return one + two, theirs
 
 
 def keys_judge() -> Iterator[Row]:
@@ -76,14 +91,10 @@ def start_up() -> Iterator[Row]:
 
 def advent() -> Iterator[Row]:
     paths = sorted(SHARED.glob("cases/collect/aoc_real_*.in"))
-    times = []
-    for number, text in enumerate([path.read_text() for path in paths] or map(standins.vault, range(5))):
-        answer, theirs = landmark(text, 10)
-        (first, one), (second, two) = solved(text, 20), solved(text, 20, split_start=True)
-        agree(first, answer)
-        if paths:
-            agree(second, int((SHARED / "cases/collect-split" / paths[number].name).with_suffix(".out").read_text()))
-        times.append((one + two, theirs))
+    answers = SHARED / "cases/collect-split"
+    cases = [(path.read_text(), int((answers / f"{path.stem}.out").read_text())) for path in paths]
+    stand_ins = [(standins.vault(seed), None) for seed in range(5)]
+    times = _best(lambda: [_advent_race(*case) for case in cases or stand_ins])
     name = "Advent of Code" if paths else "Advent of Code's layout (generated)"
     yield versus(f"{name}: both parts, against part 1", *map(geometric_mean, zip(*times, strict=True)), 10)
 

@@ -1,6 +1,8 @@
 """The `keyturn` command. Each subcommand is a module with `configure` and `run`, loaded only when it is asked for."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +38,8 @@ _BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        atexit.register(gc.freeze)  # the last collection would take a tenth of a small level's time, to no purpose
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         status = _run(words)

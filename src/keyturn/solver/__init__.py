@@ -1,15 +1,15 @@
 """Level -> Result, by the kernel that suits the level's tiles."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
+from importlib import import_module
 
 from keyturn.level import Level
 from keyturn.result import DEFAULT_MEMORY_LIMIT, Limits, Result, Watcher, count_moves
 from keyturn.solver.budget import Search, run_all
-from keyturn.solver.keys import KeyPuzzle
 from keyturn.solver.puzzle import Flood, LinearPuzzle, Puzzle
-from keyturn.solver.rooms import RoomPuzzle
 
 _ALREADY_WON = Result("optimal", 0, "", 0, 0, None)
 _USUAL_LIMITS = Limits()
@@ -41,12 +41,17 @@ def solve_batch(
 
 def puzzle_of(level: Level) -> Puzzle:
     if level.is_plain():
-        return KeyPuzzle(level)
+        return _family("keys", "KeyPuzzle")(level)
     if level.is_rooms():
-        return RoomPuzzle(level)
-    from keyturn.solver.mixed import MixedPuzzle
+        return _family("rooms", "RoomPuzzle")(level)
+    return _family("mixed", "MixedPuzzle")(level)
 
-    return MixedPuzzle(level)
+
+@cache
+def _family(package: str, name: str) -> Callable[[Level], Puzzle]:
+    """Loading a family's kernels takes longer than solving a small level, so it waits until they are needed."""
+    family: Callable[[Level], Puzzle] = getattr(import_module(f"keyturn.solver.{package}"), name)
+    return family
 
 
 class _Job:

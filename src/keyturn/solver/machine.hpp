@@ -1,4 +1,4 @@
-// Bit counting and the clock, spelled once for every compiler.
+// Bit counting, prefetching and the clock, spelled once for every compiler.
 #pragma once
 
 #include <chrono>
@@ -12,9 +12,11 @@ namespace keyturn {
 #ifdef __GNUC__
 inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 inline int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
+inline void prefetch(const void* address) { __builtin_prefetch(address); }
 #else
 inline int lowest_bit(uint64_t bits) { return std::countr_zero(bits); }
 inline int count_bits(uint64_t bits) { return std::popcount(bits); }
+inline void prefetch(const void*) {}
 #endif
 
 inline uint64_t bit(int index) { return uint64_t(1) << index; }

@@ -18,6 +18,7 @@ cdef extern from "machine.hpp" namespace "keyturn" nogil:
     int lowest_bit(uint64_t bits) noexcept
     int count_bits(uint64_t bits) noexcept
     uint64_t bit(int index) noexcept
+    void prefetch(const void* address) noexcept
     double now() noexcept
 
 

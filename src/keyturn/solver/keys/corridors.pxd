@@ -15,9 +15,10 @@ cdef struct Corridor:
     int target
     int cost
     int first_step
+    uint8_t code  # of the target
 
-cdef struct Visit:
-    Way way
+cdef struct Visit:  # of a junction that has a cost
+    uint64_t needs, passes
     int edge  # by which it was reached
     int previous
 
@@ -30,6 +31,7 @@ cdef class Corridors(Terrain):
     cdef Array[Corridor] edges
     cdef Array[char] steps  # of every edge
     cdef Array[int] junction_of_spot
+    cdef Array[int] costs  # apart from the visits, so that the most asked question stays in the cache
     cdef Array[Visit] visits
     cdef Array[int] stack
     cdef Buckets frontier

@@ -11,7 +11,7 @@ cimport cython
 from libcpp.algorithm cimport reverse_copy
 
 from keyturn.solver.keys.grid cimport DOOR, EXIT, FLOOR, MAX_NAMES, WALL, key_in, lock_on, name_of
-from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, bit, letter_of, lowest_bit
+from keyturn.solver.native cimport DOWN, FAR, LEFT, RIGHT, UP, bit, letter_of, lowest_bit, prefetch
 
 cdef enum:
     STOP = 16  # the cell is a start, a key or an exit
@@ -47,6 +47,7 @@ cdef class Corridors(Terrain):
                     self.follow(cell, direction)
         self.junctions[self.junctions.size - 1].first_edge = self.edges.size
         self.visits.open(&self.budget.arena, self.junctions.size - 1)
+        self.costs.open(&self.budget.arena, self.visits.size)
         self.stack.open(&self.budget.arena)
         self.frontier.open(&self.budget.arena)
         return 0
@@ -115,7 +116,7 @@ cdef class Corridors(Terrain):
             if is_junction(links[cell]):
                 break
             direction = lowest_bit(links[cell] ^ 1 << (direction ^ 1))
-        self.edges.push(Corridor(self.junction_at(cell), self.steps.size - first, first))
+        self.edges.push(Corridor(self.junction_at(cell), self.steps.size - first, first, self.grid.cells[cell]))
         return self.budget.spend(1 + (self.steps.size - first) // 8)
 
     cdef int junction_at(self, int cell) noexcept nogil:
@@ -125,9 +126,7 @@ cdef class Corridors(Terrain):
         return junction
 
     cdef int reset(self) except -1 nogil:
-        cdef int junction
-        for junction in range(self.visits.size):
-            self.visits[junction].way.cost = FAR
+        self.costs.fill(FAR)
         return self.budget.spend(1 + self.visits.size // 16)
 
     cdef int explore(self, uint64_t banned, Way* ways) except -1 nogil:
@@ -156,8 +155,8 @@ cdef class Corridors(Terrain):
                     parked[name] = self.visits[parked[name]].previous
             for edge in range(self.junctions[junction].first_edge, self.junctions[junction + 1].first_edge):
                 target = self.edges[edge].target
-                if self.visits[target].way.cost == FAR:
-                    self.visits[target].way.cost = 0
+                if self.costs[target] == FAR:
+                    self.costs[target] = 0
                     self.stack.push(target)
         return 0
 
@@ -169,34 +168,40 @@ cdef class Corridors(Terrain):
     cdef int spread(self, int source, int target, uint64_t held, Way* ways) except -1 nogil:
         """Dijkstra's search, which fills `ways` if given, and stops at the target spot and returns its junction."""
         cdef int junction = self.junction_of_spot[source], spot
+        cdef int unfound = self.grid.exit_spot() + (not self.grid.wants_all)
         self.reset()
-        self.visits[junction] = Visit(Way(0, 0, 0), -1, -1)
+        self.costs[junction], self.visits[junction] = 0, Visit(0, 0, -1, -1)
         self.frontier.clear()
         self.frontier.push(0, junction)
         while not self.frontier.empty():
             junction = self.frontier.pop()
             spot = self.junctions[junction].spot
-            if self.frontier.priority > self.visits[junction].way.cost:
+            if self.frontier.priority > self.costs[junction]:
                 continue
             if spot >= 0 and spot == target:
                 break
             if spot >= 0 and ways and ways[spot].cost == FAR:
-                ways[spot] = self.visits[junction].way
+                ways[spot] = Way(self.costs[junction], self.visits[junction].needs, self.visits[junction].passes)
+                unfound -= 1
+                if not unfound:
+                    break
             self.relax(junction, held)
         self.budget.spend(self.frontier.priority // 64)
         return junction
 
     cdef inline int relax(self, int junction, uint64_t held) except -1 nogil:
-        cdef Way way = self.visits[junction].way
-        cdef uint64_t passes = way.passes | key_in(self.junctions[junction].code), lock
-        cdef int edge, target, cost
+        cdef uint64_t passes = self.visits[junction].passes | key_in(self.junctions[junction].code)
+        cdef uint64_t needs = self.visits[junction].needs
+        cdef Corridor corridor
+        cdef int edge, cost
         for edge in range(self.junctions[junction].first_edge, self.junctions[junction + 1].first_edge):
-            target, cost = self.edges[edge].target, way.cost + self.edges[edge].cost
-            if cost < self.visits[target].way.cost:
-                lock = lock_on(self.junctions[target].code)
-                if not lock & ~held:
-                    self.visits[target] = Visit(Way(cost, way.needs | lock, passes), edge, junction)
-                    self.frontier.push(cost, target)
+            corridor = self.edges[edge]
+            cost = self.frontier.priority + corridor.cost
+            if cost < self.costs[corridor.target] and not lock_on(corridor.code) & ~held:
+                self.costs[corridor.target] = cost
+                self.visits[corridor.target] = Visit(needs | lock_on(corridor.code), passes, edge, junction)
+                self.frontier.push(cost, corridor.target)
+                prefetch(self.edges.data + self.junctions[corridor.target].first_edge)
         return self.budget.spend(1)
 
     cdef int trace(self, int source, int target, uint64_t held, Array[char]* route) except -1 nogil:
