@@ -2,8 +2,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libcpp.vector cimport vector
 
-from keyturn.solver.budget cimport Budget
 from keyturn.solver.native cimport Array, bit
+from keyturn.solver.padded cimport PaddedGrid
 
 
 cdef enum:  # what a cell holds; a key or a door adds the number of its name
@@ -33,19 +33,13 @@ cdef inline uint64_t lock_on(uint8_t code) noexcept nogil:
 
 
 @cython.final
-cdef class Grid:
-    cdef Budget budget
-    cdef bytes source
-    cdef const uint8_t* unpadded
-    cdef int height, width, stride, walkers
-    cdef int steps[4]  # what each direction adds to a cell
+cdef class Grid(PaddedGrid):
+    cdef int walkers
     cdef vector[int] starts
     cdef bint wants_all  # the goal is every name, not an exit
     cdef uint64_t names  # of the keys that the level holds
-    cdef Array[uint8_t] cells  # with a border of walls
     cdef Array[int] spots  # the cells of the starts, then of the keys in reading order
 
-    cdef int load(self) except -1 nogil
     cdef int list_spots(self) except -1 nogil
     cdef int spot_at(self, int cell) noexcept nogil
     cdef bint is_open_plan(self) noexcept

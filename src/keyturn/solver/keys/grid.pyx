@@ -3,7 +3,7 @@
 cimport cython
 from libc.string cimport memcpy
 
-from keyturn.solver.native cimport DOWN, LEFT, RIGHT, UP, count_bits
+from keyturn.solver.native cimport count_bits
 
 cdef uint64_t KEY_IN_EVERY_BYTE = 0x4040404040404040ULL
 cdef int SAMPLES = 200
@@ -33,19 +33,13 @@ def codes_for(dict legend, list names, bint wants_all):
 
 
 @cython.final
-cdef class Grid:
+cdef class Grid(PaddedGrid):
     """`codes` has a byte for each cell. Names are numbered from 0, and each of them has a key."""
 
-    def __init__(self, Budget budget, bytes codes, int width, starts, int names, bint wants_all):
-        self.budget = budget
-        self.source = codes
-        self.unpadded = codes
-        self.width = width
-        self.height = len(codes) // width
-        self.stride = width + 2
-        self.steps[UP], self.steps[DOWN], self.steps[LEFT], self.steps[RIGHT] = -self.stride, self.stride, -1, 1
+    def __init__(self, budget, bytes codes, int width, starts, int names, bint wants_all):
+        PaddedGrid.__init__(self, budget, codes, width)
         for row, column in starts:
-            self.starts.push_back((row + 1) * self.stride + column + 1)
+            self.starts.push_back(self.cell_at(row, column))
         self.walkers = self.starts.size()
         self.names = bit(names) - 1 if names < MAX_NAMES else ~<uint64_t>0
         self.wants_all = wants_all
@@ -59,14 +53,6 @@ cdef class Grid:
         for cell in range(self.height * self.width):
             count += self.unpadded[cell] >> 6 & 1
         return count
-
-    cdef int load(self) except -1 nogil:
-        cdef int row
-        self.cells.open(&self.budget.arena, (self.height + 2) * self.stride + 8)  # 8 more, to be read a word at a time
-        for row in range(self.height):
-            memcpy(&self.cells[(row + 1) * self.stride + 1], self.unpadded + row * self.width, self.width)
-            self.budget.spend(1 + self.width // 64)
-        return 0
 
     cdef int list_spots(self) except -1 nogil:
         cdef uint64_t eight

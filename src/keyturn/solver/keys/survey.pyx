@@ -179,14 +179,7 @@ cdef class Survey:
 
     def reached(self):
         """A byte for each cell of the level: 1 if a walker can enter it, else 0."""
-        cdef bytearray flags = bytearray(self.grid.height * self.grid.width)
-        cdef char* flag = flags
-        cdef int row, column
-        for row in range(self.grid.height):
-            for column in range(self.grid.width):
-                flag[0] = self.grid.cells[(row + 1) * self.grid.stride + column + 1] & ~15 == ENTERED
-                flag += 1
-        return bytes(flags)
+        return self.grid.unpad(bytes([mark & ~15 == ENTERED for mark in range(256)]))
 
     def blame(self):
         """Force the doors that stayed locked. For each name that lies beyond, and -1 for the exit: the first door."""

@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from keyturn.solver.budget cimport Budget
 from keyturn.solver.native cimport LEFT, Array
+from keyturn.solver.padded cimport PaddedGrid
 
 
 cdef enum:  # a room's code: the axes on which it is open while unturned, and whether it is an exit
@@ -28,14 +28,8 @@ cdef inline int open_axes(uint8_t code, int turned) noexcept nogil:
 
 
 @cython.final
-cdef class Board:
-    cdef Budget budget
-    cdef bytes source
-    cdef const uint8_t* unpadded
-    cdef int height, width, stride, start
-    cdef int steps[4]  # what each direction adds to a cell
-    cdef Array[uint8_t] rooms  # with a border of shut ones
+cdef class Board(PaddedGrid):
+    cdef int start
     cdef Array[uint8_t] lines  # for `spell`: whether each row, then each column, is turned
 
-    cdef int load(self) except -1 nogil
     cdef int spell(self, Array[Step]* path, Array[char]* route) except -1 nogil

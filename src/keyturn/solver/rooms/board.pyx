@@ -1,7 +1,6 @@
 """A level of turning rooms, as the kernels read it."""
 
 cimport cython
-from libc.string cimport memcpy
 
 from keyturn.solver.native cimport DOWN, RIGHT, UP, letter_of
 
@@ -14,24 +13,10 @@ def codes_for(dict legend):
 
 
 @cython.final
-cdef class Board:
-    def __init__(self, Budget budget, bytes codes, int width, int start_row, int start_column):
-        self.budget = budget
-        self.source = codes
-        self.unpadded = codes
-        self.width = width
-        self.height = len(codes) // width
-        self.stride = width + 2
-        self.steps[UP], self.steps[DOWN], self.steps[LEFT], self.steps[RIGHT] = -self.stride, self.stride, -1, 1
-        self.start = (start_row + 1) * self.stride + start_column + 1
-
-    cdef int load(self) except -1 nogil:
-        cdef int row
-        self.rooms.open(&self.budget.arena, (self.height + 2) * self.stride)
-        for row in range(self.height):
-            memcpy(&self.rooms[(row + 1) * self.stride + 1], self.unpadded + row * self.width, self.width)
-            self.budget.spend(1 + self.width // 64)
-        return 0
+cdef class Board(PaddedGrid):
+    def __init__(self, budget, bytes codes, int width, int start_row, int start_column):
+        PaddedGrid.__init__(self, budget, codes, width)
+        self.start = self.cell_at(start_row, start_column)
 
     cdef int spell(self, Array[Step]* path, Array[char]* route) except -1 nogil:
         """Make a true route of a path that only goes round corners in rooms that are open on both axes.
@@ -49,7 +34,7 @@ cdef class Board:
             cell += self.steps[step.direction]
             next_row = row + (step.direction == DOWN) - (step.direction == UP)
             next_column = column + (step.direction == RIGHT) - (step.direction == LEFT)
-            axes = open_axes(self.rooms[cell], self.lines[next_row] ^ self.lines[next_column])
+            axes = open_axes(self.cells[cell], self.lines[next_row] ^ self.lines[next_column])
             if <bint>step.press if axes == BOTH else axes != axis_of(step.direction):
                 self.lines[row] ^= 1
                 self.lines[column] ^= 1

@@ -10,11 +10,11 @@ cdef int count_steps_to_go(Board board, Array[int]* estimates) except -1 nogil:
     cdef int cell, index, steps = 0
     current.open(&board.budget.arena)
     following.open(&board.budget.arena)
-    estimates.open(&board.budget.arena, 4 * board.rooms.size)
-    for cell in range(board.rooms.size):
+    estimates.open(&board.budget.arena, 4 * board.cells.size)
+    for cell in range(board.cells.size):
         for index in range(4):
-            estimates[0][4 * cell + index] = 0 if board.rooms[cell] & EXIT else FAR
-        if board.rooms[cell] & EXIT and board.rooms[cell] & BOTH:
+            estimates[0][4 * cell + index] = 0 if board.cells[cell] & EXIT else FAR
+        if board.cells[cell] & EXIT and board.cells[cell] & BOTH:
             following.push(4 * cell + BOTH)
         if cell % 16 == 0:
             board.budget.spend(1)
@@ -37,10 +37,10 @@ cdef inline int leave(Board board, int cell, int axes, int steps, int* estimates
         if not axes & axis:
             continue
         for turned in range(2):
-            if open_axes(board.rooms[beside], turned) & axis and estimates[place_of(beside, 0, turned)] == FAR:
+            if open_axes(board.cells[beside], turned) & axis and estimates[place_of(beside, 0, turned)] == FAR:
                 estimates[place_of(beside, 0, turned)] = estimates[place_of(beside, 1, 1 - turned)] = steps
-                if turned or board.rooms[beside] & BOTH != BOTH:  # a room that is open both ways is queued once
-                    queue.push(4 * beside + open_axes(board.rooms[beside], turned))
+                if turned or board.cells[beside] & BOTH != BOTH:  # a room that is open both ways is queued once
+                    queue.push(4 * beside + open_axes(board.cells[beside], turned))
     return 0
 
 
@@ -51,13 +51,13 @@ cdef int count_fresh_moves(Board board, const int* steps_to_go, Array[int]* esti
     up or left, only steps are counted.
     """
     cdef int place, cell, direction, best
-    estimates.open(&board.budget.arena, 4 * board.rooms.size)
+    estimates.open(&board.budget.arena, 4 * board.cells.size)
     for place in range(estimates.size - 1, -1, -1):
         cell, best = place >> 2, steps_to_go[place]
         if 0 < best < FAR:
             best = FAR
             for direction in range(4):
-                if open_axes(board.rooms[cell], turned_in(place)) & axis_of(direction):
+                if open_axes(board.cells[cell], turned_in(place)) & axis_of(direction):
                     best = min(best, by_way_of(board, place, direction, steps_to_go, estimates.data))
         estimates[0][place] = best
     return 0
@@ -70,6 +70,6 @@ cdef inline int by_way_of(Board board, int place, int direction, const int* step
             after = place_of(cell, 0, place & 1 ^ press)
         else:  # going back, the line that is entered may be either way, and that covers both presses
             after = place_of(cell, place >> 1 & 1 ^ press, 0)
-        if open_axes(board.rooms[cell], turned_in(after)) & axis_of(direction):
+        if open_axes(board.cells[cell], turned_in(after)) & axis_of(direction):
             best = min(best, 1 + (press + fresh[after] if direction == DOWN or direction == RIGHT else steps[after]))
     return best

@@ -28,9 +28,9 @@ cdef class Memory:
 
     cdef int open(self) except -1 nogil:
         self.words = 1
-        self.doublings.open(&self.budget.arena, self.board.rooms.size)
-        self.cramped.open(&self.budget.arena, self.board.rooms.size)
-        self.kept.open(&self.budget.arena, self.board.rooms.size)
+        self.doublings.open(&self.budget.arena, self.board.cells.size)
+        self.cramped.open(&self.budget.arena, self.board.cells.size)
+        self.kept.open(&self.budget.arena, self.board.cells.size)
         return 0
 
     cdef int set_window(self, int window) except -1 nogil:
@@ -121,7 +121,7 @@ cdef class Memory:
         cdef Slot slot
         wider.open(&self.budget.arena, 2 * self.kept.size)
         self.words *= 2
-        for cell in range(self.board.rooms.size):
+        for cell in range(self.board.cells.size):
             for word in range(old_words):
                 lines = self.kept[<int64_t>cell * old_words + word]
                 while lines:

@@ -32,7 +32,7 @@ cdef class Scout:
         self.states.open(1 + self.memory.words)
         self.nodes.open(&self.budget.arena)
         self.turned.open(&self.budget.arena)
-        self.expanded_here.open(&self.budget.arena, 4 * self.board.rooms.size)
+        self.expanded_here.open(&self.budget.arena, 4 * self.board.cells.size)
         self.lines.open(&self.budget.arena, self.memory.words)
         self.key.open(&self.budget.arena, self.states.width)
         self.frontier.open(&self.budget.arena)
@@ -41,7 +41,7 @@ cdef class Scout:
             node = self.frontier.pop()
             lines = &self.turned[<int64_t>node * self.memory.words]
             place = self.place_at(lines, self.nodes[node].row, self.nodes[node].column)
-            if self.board.rooms[place >> 2] & EXIT:
+            if self.board.cells[place >> 2] & EXIT:
                 self.found = node
                 return True
             if self.nodes[node].expanded or self.is_full(place):
@@ -49,7 +49,7 @@ cdef class Scout:
             self.nodes[node].expanded = True
             self.expanded_here[place] += 1
             for direction in range(4):
-                if open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction):
+                if open_axes(self.board.cells[place >> 2], turned_in(place)) & axis_of(direction):
                     self.try_direction(node, (place >> 2) + self.board.steps[direction], direction)
             self.budget.spend(2 + 2 * self.memory.words)
         return self.frontier.empty()
@@ -59,14 +59,14 @@ cdef class Scout:
         cdef int row = self.nodes[node].row + (direction == DOWN) - (direction == UP), place
         cdef int column = self.nodes[node].column + (direction == RIGHT) - (direction == LEFT)
         cdef Node after = Node(self.nodes[node].cost + 1, node, row, column, direction, False, False)
-        if not self.board.rooms[cell] & BOTH:
+        if not self.board.cells[cell] & BOTH:
             return 0
         place = self.place_at(&self.turned[<int64_t>node * self.memory.words], row, column)
-        if open_axes(self.board.rooms[cell], turned_in(place)) & axis_of(direction):
+        if open_axes(self.board.cells[cell], turned_in(place)) & axis_of(direction):
             self.step(after, place)
         after.cost, after.press = after.cost + 1, True
         place ^= 2 if axis_of(direction) == HORIZONTAL else 1  # the line that both rooms are in
-        if open_axes(self.board.rooms[cell], turned_in(place)) & axis_of(direction):
+        if open_axes(self.board.cells[cell], turned_in(place)) & axis_of(direction):
             self.step(after, place)
         return 0
 

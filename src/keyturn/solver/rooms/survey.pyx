@@ -44,8 +44,8 @@ cdef class Survey:
         self.board.load()
         self.current.open(&self.board.budget.arena)
         self.following.open(&self.board.budget.arena)
-        self.start_axes = self.board.rooms[start] & BOTH
-        self.board.rooms[start] = self.board.rooms[start] | entries_that_serve(self.board.rooms[start], self.start_axes)
+        self.start_axes = self.board.cells[start] & BOTH
+        self.board.cells[start] = self.board.cells[start] | entries_that_serve(self.board.cells[start], self.start_axes)
         self.following.push(4 * start + self.start_axes)
         while self.following.size and (self.to_the_end or not self.exit):
             self.current.swap(self.following)
@@ -61,9 +61,9 @@ cdef class Survey:
         cdef uint8_t code
         for direction in range(4):
             beside, axis = cell + self.board.steps[direction], axis_of(direction)
-            code = self.board.rooms[beside]
+            code = self.board.cells[beside]
             if axes & axis and code & BOTH and not code & entries_that_serve(code, axis):
-                self.board.rooms[beside] = code | ENTERED << direction
+                self.board.cells[beside] = code | ENTERED << direction
                 if not code & EXIT:
                     self.following.push(4 * beside + (BOTH if code & BOTH == BOTH else axis))
                 elif not self.exit:
@@ -80,7 +80,7 @@ cdef class Survey:
             path.open(&self.board.budget.arena)
             route.open(&self.board.budget.arena)
             while cell != self.board.start or not axis & self.start_axes:
-                direction = lowest_bit(self.board.rooms[cell] & entries_that_serve(self.board.rooms[cell], axis)) - 4
+                direction = lowest_bit(self.board.cells[cell] & entries_that_serve(self.board.cells[cell], axis)) - 4
                 path.push(Step(direction, False, False, False))
                 cell, axis = cell - self.board.steps[direction], axis_of(direction)
             reverse(path.data, path.data + path.size)
@@ -89,11 +89,4 @@ cdef class Survey:
 
     def reached(self):
         """A byte for each cell of the level: 1 if the walker can enter it, else 0."""
-        cdef bytearray flags = bytearray(self.board.height * self.board.width)
-        cdef char* flag = flags
-        cdef int row, column
-        for row in range(self.board.height):
-            for column in range(self.board.width):
-                flag[0] = self.board.rooms[(row + 1) * self.board.stride + column + 1] >= ENTERED
-                flag += 1
-        return bytes(flags)
+        return self.board.unpad(bytes([code >= ENTERED for code in range(256)]))

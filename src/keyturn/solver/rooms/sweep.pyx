@@ -61,7 +61,7 @@ cdef class Sweep:
             if self.nodes[node].cost < self.frontier.priority:
                 continue
             self.note_progress(node)
-            if self.board.rooms[self.nodes[node].place >> 2] & EXIT:
+            if self.board.cells[self.nodes[node].place >> 2] & EXIT:
                 self.exits.push(node)
             elif self.admit(node):
                 self.expand(node)
@@ -76,7 +76,7 @@ cdef class Sweep:
         self.moves.open(&self.budget.arena)
         self.rivals.open(&self.budget.arena)
         self.exits.open(&self.budget.arena)
-        self.places.open(&self.budget.arena, 4 * self.board.rooms.size)
+        self.places.open(&self.budget.arena, 4 * self.board.cells.size)
         self.departed.open(&self.budget.arena, self.states.width)
         self.successor.open(&self.budget.arena, self.states.width)
         self.frontier.open(&self.budget.arena)
@@ -160,10 +160,10 @@ cdef class Sweep:
         return one.far_row >= another.far_row and one.far_column >= another.far_column
 
     cdef inline int expand(self, int node) except -1 nogil:
-        cdef int place = self.nodes[node].place, axes = open_axes(self.board.rooms[place >> 2], turned_in(place))
+        cdef int place = self.nodes[node].place, axes = open_axes(self.board.cells[place >> 2], turned_in(place))
         cdef int direction
         for direction in range(4):
-            if axes & axis_of(direction) and self.board.rooms[(place >> 2) + self.board.steps[direction]]:
+            if axes & axis_of(direction) and self.board.cells[(place >> 2) + self.board.steps[direction]]:
                 self.step(node, direction, 0)
                 self.step(node, direction, 1)  # two presses undo each other
         return 0
@@ -192,7 +192,7 @@ cdef class Sweep:
 
     cdef inline bint is_worth(self, int place, int direction, int cost) noexcept nogil:
         """Whether a place can be entered by such a step, and may lead to a better route."""
-        return (open_axes(self.board.rooms[place >> 2], turned_in(place)) & axis_of(direction)
+        return (open_axes(self.board.cells[place >> 2], turned_in(place)) & axis_of(direction)
                 and self.budget.would_improve(cost + self.estimates[place]))
 
     cdef inline Walker depart(self, int node, int direction, int place) noexcept nogil:
