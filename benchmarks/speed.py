@@ -38,8 +38,8 @@ def _race(puzzle: str, text: str, repeats: int) -> Times:
 
 
 def _best(one_pass: Callable[[], list[Times]]) -> list[Times]:
-    """Each side's best for each level over five passes, so that a busy moment on the machine decides nothing."""
-    passes = [one_pass() for _ in range(5)]
+    """Each side's best for each level over twelve passes, so that a busy moment on the machine decides nothing."""
+    passes = [one_pass() for _ in range(12)]
     return [(min(ours for ours, _ in runs), min(theirs for _, theirs in runs)) for runs in zip(*passes, strict=True)]
 
 
