@@ -3,19 +3,15 @@
 import string
 from random import Random
 
-from benchmarks.families import ROOM_ODDS, STEPS, Grid, pick, rooms
+import keyturn
+from benchmarks.families import STEPS, Grid, pick
 
 Cell = tuple[int, int]
 
 
 def judge_rooms() -> list[str]:
-    """A hundred levels of 2 to 7 rooms a side."""
-    rng, odds, texts = Random("judge-rooms"), list(ROOM_ODDS.values()), []
-    for number in range(100):
-        height, width = 2 + pick(rng, 6), 2 + pick(rng, 6)
-        grid = rooms(rng, 7, odds[number % len(odds)])
-        texts.append(f"{height} {width}\n" + "".join("".join(row[:width]) + "\n" for row in grid[:height]))
-    return texts
+    """A hundred solvable levels of 2 to 7 rooms a side."""
+    return [keyturn.generate("boj1473", seed=seed, solvable=True) for seed in range(100)]
 
 
 def _tree(rng: Random, root: Cell, cells: set[Cell], stride: int, bushiness: float = 0) -> dict[Cell, Cell]:

@@ -128,8 +128,8 @@ MECHANICS = [
 MECHANICS += ["^", "v>", "<", "+|", "+-|", "|-x+", "pp", "q_"]
 
 
-def mixed_text(rng, mechanics=MECHANICS):
-    height, width = rng.randint(1, 5), rng.randint(3, 6)
+def mixed_text(rng, mechanics=MECHANICS, most=(5, 6)):
+    height, width = rng.randint(1, most[0]), rng.randint(3, most[1])
     goal, tiles = rng.choice(["exit", "exit", "all-keys"]), "01"
     for mechanic in rng.sample(mechanics, rng.randint(1, 4)):
         if len(tiles + mechanic) <= height * width and (tiles + mechanic).count("k") <= 4:

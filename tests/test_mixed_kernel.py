@@ -1,7 +1,7 @@
 """The mixed kernel and `check` against the plain rules."""
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from reference import assert_exact, explore, least_moves, lost_states
 from strategies import LEGEND, dice, key_text, level_file, levels, mixed_levels, mixed_text, room_levels
 
@@ -21,6 +21,7 @@ pytestmark = pytest.mark.kernel
 
 small_key_levels = levels(key_text, "exit", most=(3, 6), names=3) | levels(key_text, "all-keys", most=(3, 6), names=3)
 small_teams = levels(key_text, "all-keys", 2, most=(2, 5), names=2)
+cramped_levels = levels(mixed_text, ["kD", "kWW", "kkDN", "pp", "q_", "eG", "eH", "oI", "v>", "+|"], most=(3, 4))
 retraceable_levels = levels(mixed_text, ["kD", "kDD", "kkE", "kWW", "kD", "aA", "sG", "sGH", "+|"])
 
 
@@ -47,6 +48,14 @@ def test_check_agrees_with_the_plain_rules(level):
 
 @given(retraceable_levels)
 def test_settled_states_hide_no_trap_where_steps_can_be_retraced(level):
+    assert_checked(level)
+
+
+@given(cramped_levels)
+@example(keyturn.loads(level_file(["WWp#", "0###", "kp1."], LEGEND)))
+@example(keyturn.loads(level_file(["kD1", "|#p", "D0k", "p#+"], LEGEND)))
+@example(keyturn.loads(level_file(["##D##", "0keH1"], LEGEND)))
+def test_a_step_back_from_a_door_is_tried_where_it_sets_something_off(level):
     assert_checked(level)
 
 

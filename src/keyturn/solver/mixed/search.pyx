@@ -3,8 +3,9 @@
 cimport cython
 from libc.stdint cimport int64_t
 
+from keyturn.solver.mixed.hops cimport Hop
 from keyturn.solver.mixed.prospects cimport LOSES, UNDECIDED, State
-from keyturn.solver.mixed.rulebook cimport NONE
+from keyturn.solver.mixed.rulebook cimport NONE, PLATE, PORTAL
 from keyturn.solver.mixed.walk cimport Walk
 
 
@@ -37,5 +38,12 @@ cdef class MixedSearch(Walk):
         return 0
 
     cdef inline int way_back(self, int index) noexcept nogil:
-        """To open a spending door and step straight back wastes two moves, and spends keys sooner than need be."""
-        return self.hops.all[self.visits[index].hop].last ^ 1 if self.visits[index].opened else NONE
+        """The direction that need not be tried, or NONE.
+
+        To open a spending door and step straight back wastes two moves, and spends keys sooner than need be; unless
+        the step back is onto a portal or a plate, which entering sets off.
+        """
+        if not self.visits[index].opened:
+            return NONE
+        cdef Hop hop = self.hops.all[self.visits[index].hop]
+        return NONE if hop.cost == 1 and self.network.nodes[hop.source].kind in (PORTAL, PLATE) else hop.last ^ 1
