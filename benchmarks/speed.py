@@ -69,8 +69,11 @@ def rooms_judge() -> Iterator[Row]:
     texts = [path.read_text() for path in sorted(SHARED.glob("cases/boj1473/*.in"))]
     name = "boj1473" if texts else "boj1473 (generated)"
     races = _races("rooms", texts or standins.judge_rooms())
-    yield versus(f"{name}: all {len(races)} cases", *totals(races), 8)
-    yield versus(f"{name}: slowest against slowest", *map(max, zip(*races, strict=True)), 100)
+    rows = [
+        versus(f"{name}: all {len(races)} cases", *totals(races), 8),
+        versus(f"{name}: slowest against slowest", *map(max, zip(*races, strict=True)), 100),
+    ]
+    yield from (row if texts else row._replace(target="", met=None) for row in rows)  # they are for the judge's cases
 
 
 def start_up() -> Iterator[Row]:

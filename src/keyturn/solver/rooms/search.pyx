@@ -45,13 +45,15 @@ cdef class RoomSearch(Search):
     cdef Array[Step] path
     cdef Array[char] letters
 
-    def __init__(self, Board board, *, patience=1000, room=8):
+    def __init__(self, Board board, *, patience=None, room=8):
         self.board = board
         self.budget = board.budget
         self.memory = Memory(board)
         self.scout = Scout(self.memory)
         self.sweep = Sweep(self.memory)
         self.hindsight = Hindsight(self.sweep)
+        if patience is None:  # up to 8x8, even a hard level has too few states to be worth a sweep
+            patience = 30_000 if board.height + board.width <= 16 else 1000
         self.patience = patience
         self.room = room
 
