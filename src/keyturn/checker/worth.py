@@ -7,8 +7,8 @@ from keyturn.checker.reach import reachable_cells
 from keyturn.checker.report import KeyWorth, Report
 from keyturn.errors import counted
 from keyturn.level import Level, Position
+from keyturn.replay import Move, play
 from keyturn.result import Result, Status
-from keyturn.rules import STEPS, far_end
 from keyturn.solver.puzzle import LinearPuzzle, Puzzle
 from keyturn.tiles import FLOOR
 
@@ -34,18 +34,11 @@ def weigh_keys(puzzle: Puzzle, result: Result, allowance: Allowance) -> list[Key
 
 def _keys_on(level: Level, route: str) -> dict[Position, None]:
     """The keys that a legal route picks up, in order."""
-    walkers, walker = list(level.starts), 0
-    picked: dict[Position, None] = {}
-    for letter in route:
-        if letter.isdigit():
-            walker = int(letter) - 1
-        elif letter in STEPS:
-            there = (walkers[walker][0] + STEPS[letter][0], walkers[walker][1] + STEPS[letter][1])
-            kind = level.tile(there).type
-            walkers[walker] = far_end(level, there) if kind == "portal" else there
-            if kind == "key":
-                picked[there] = None
-    return picked
+    return {move.after.walkers[move.walker]: None for move in play(level, route) if _picks_up(move)}
+
+
+def _picks_up(move: Move) -> bool:
+    return len(move.after.taken) > len(move.before.taken)
 
 
 def _reachable(
