@@ -17,8 +17,7 @@ from systems import IS_WINDOWS, linux, native, posix
 import keyturn
 from keyturn.checker.like_keys import key_groups
 from keyturn.cli.files import write_file
-from keyturn.cli.shared import describe_bounds
-from keyturn.model.result import Limits
+from keyturn.model.result import Limits, describe_bounds
 
 pytestmark = pytest.mark.filterwarnings("ignore::keyturn.LevelWarning")
 

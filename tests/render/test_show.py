@@ -296,7 +296,7 @@ def test_an_animation_shows_the_variables_and_moves_the_blocks():
 def test_a_designers_rules_are_explained_as_text():
     name = "<b>&[red]"
     legend = {"k": {"type": "key", "name": name}, "?": {"type": "floor", "enter_if": f"keys('{name}') < 2"}}
-    level, words = keyturn.Level.from_rows(["0k?1"], legend), f"cell ?1: open only if `keys('{name}') < 2`"
+    level, words = keyturn.Level.from_rows(["0k?1"], legend), f"cell ?1: open only if keys('{name}') < 2"
     assert words in words_in(to_svg(level)) and words in still_of(terminal_of(scene_of(level)))
 
 

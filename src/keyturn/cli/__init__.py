@@ -12,12 +12,13 @@ from io import TextIOWrapper
 
 from keyturn import __version__
 from keyturn.cli.shared import BAD_INPUT, INTERNAL, INTERRUPTED, LIMIT, HelpLayout, UsageError, complain
-from keyturn.support.errors import InternalError, LevelError
+from keyturn.support.errors import LevelError, describe_bug
 
 _COMMANDS = {
     "solve": "print the least number of moves, or the least cost",
     "verify": "replay a route by the rules",
     "check": "can a level be won, can the player get stuck, and what is each key worth?",
+    "watch": "check levels on every save, and serve a page on which to play them",
     "show": "draw a level and its route, in the terminal or as SVG or HTML",
     "convert": "print a level as a level file",
     "inspect": "list what a Tiled or LDtk file or folder holds, and print a mapping to start from",
@@ -33,6 +34,7 @@ examples:
   keyturn solve --route level.in         and a route that takes so many moves
   keyturn verify level.in RRDD           is this route legal, and does it win?
   keyturn check levels/                  fail if any level cannot be won, or has a soft-lock
+  keyturn watch levels/                  the same on every save, with a page to play them
   keyturn show level.in -o level.html    step through the route, or play the level
   keyturn check --rules game.py levels/  check any game's levels, by its rules in Python
   keyturn stress boj1194 -- ./a.out      find an input that breaks a solution
@@ -90,7 +92,7 @@ def _status_of(words: list[str]) -> int:
         complain(f"{error.filename or 'keyturn'}: {error.strerror or error}")
         return BAD_INPUT
     except Exception as error:
-        complain(f"keyturn: internal error, please report it: {_described(error)}")
+        complain(f"keyturn: {describe_bug(error)}")
         return INTERNAL
     return status
 
@@ -99,16 +101,6 @@ def _is_broken_pipe(error: OSError) -> bool:
     """Windows calls it an invalid argument."""
     is_windows_kind = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or is_windows_kind
-
-
-def _described(error: Exception) -> str:
-    """With the line that raised it, in place of a traceback."""
-    from traceback import extract_tb
-
-    if isinstance(error, InternalError):
-        return str(error)
-    frame = extract_tb(error.__traceback__)[-1]
-    return f"{error!r} at {os.path.basename(frame.filename)}:{frame.lineno}"
 
 
 def _run(words: list[str]) -> int:

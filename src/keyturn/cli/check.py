@@ -50,6 +50,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     forms = parser.add_mutually_exclusive_group()
     forms.add_argument("--json", action="store_true", help="print a JSON object for each level")
     forms.add_argument("--report", choices=("junit", "github"), help="print JUnit XML, or GitHub workflow annotations")
+    add_judging_options(parser)
+
+
+def add_judging_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `watch` takes too."""
     parser.add_argument("--strict", action="store_true", help="fail a level for any assumption")
     parser.add_argument("--allow-soft-locks", action="store_true", help="report soft-locks, but do not fail for them")
     parser.add_argument("--solution", metavar="ROUTE", help="fail unless this route wins")
@@ -84,7 +89,7 @@ def run(options: argparse.Namespace) -> int:
             else:
                 reporter.level(checked)
                 if not options.json:
-                    shared.tell_stats(options, checked.level, checked.expansions)
+                    shared.tell_stats(options, checked.level.name, checked.expansions)
                 shared.tell_notes(options, checked.notes, told)
             progress.next_level(findings.statuses.total(), None, "checked")
     reporter.finish(findings)

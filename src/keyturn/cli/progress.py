@@ -4,7 +4,8 @@ import time
 from _thread import allocate_lock  # `threading` would add a twentieth to the start-up
 from typing import TYPE_CHECKING
 
-from keyturn.cli.shared import complain, describe_bounds, is_live
+from keyturn.cli.shared import complain, is_live
+from keyturn.model.result import describe_bounds
 
 if TYPE_CHECKING:
     import rich.progress

@@ -11,9 +11,10 @@ from keyturn.checker.as_written import is_fault, slips
 from keyturn.checker.wording import describe_doubt, describe_par, describe_route
 from keyturn.cli.findings import Checked, Findings, Reporter
 from keyturn.cli.key_table import key_table, plain_text
-from keyturn.cli.shared import BAD_INPUT, COST, DONE, FAULT, LIMIT, describe_bounds, unit_of
+from keyturn.cli.shared import BAD_INPUT, DONE, FAULT, LIMIT, unit_of
 from keyturn.model.assumptions import Meaningless, MissingMechanic
 from keyturn.model.level import Level
+from keyturn.model.result import COST, describe_bounds
 from keyturn.rules.replay import describe_length
 from keyturn.support.errors import counted
 

@@ -9,15 +9,14 @@ from contextlib import suppress
 from typing import BinaryIO
 
 from keyturn.formats import text
-from keyturn.formats.options import FORMATS, Found, Options
+from keyturn.formats.options import FORMATS, Found, Options, ignore
 from keyturn.formats.read import only, read_path, read_stream
 from keyturn.model.grid import Position
 from keyturn.model.level import Level
-from keyturn.model.result import DEFAULT_MEMORY_LIMIT, Limits
+from keyturn.model.result import COST, DEFAULT_MEMORY_LIMIT, Limits
 from keyturn.support.errors import LevelError, counted, printable
 
 DONE, FAULT, BAD_INPUT, LIMIT, INTERNAL, INTERRUPTED = 0, 1, 2, 3, 70, 130
-COST = "cost"  # as the unit of a bound
 
 
 class UsageError(Exception):
@@ -87,7 +86,7 @@ def _position(word: str) -> Position:
 def reading_options(options: argparse.Namespace) -> Options:
     """Runs the rules file, if one is named. Each command has its own way to say why a level gets no answer."""
     editors = options.mapping, options.level, options.join, options.start, options.exits
-    how = Options(options.format, options.split_start, *editors, warn=complain, on_refusal=lambda _: None)
+    how = Options(options.format, options.split_start, *editors, warn=complain, on_refusal=ignore)
     if options.rules is None:
         return how
     from keyturn.formats.own_rules import rules_of
@@ -153,9 +152,9 @@ def stats(options: argparse.Namespace, expansions: int) -> dict[str, object]:
     return {"stats": {"expansions": expansions}} if options.stats else {}
 
 
-def tell_stats(options: argparse.Namespace, level: Level, expansions: int) -> None:
+def tell_stats(options: argparse.Namespace, name: str, expansions: int) -> None:
     if options.stats:
-        complain(f"{level.name}: {counted(expansions, 'expansion')}")
+        complain(f"{name}: {counted(expansions, 'expansion')}")
 
 
 def add_verbose_option(parser: argparse.ArgumentParser) -> None:
@@ -173,12 +172,3 @@ def tell_notes(options: argparse.Namespace, notes: Iterable[str], told: set[str]
 def unit_of(options: argparse.Namespace, level: Level) -> str:
     """What a level's bounds count. One that was not read in time does not know that it has its own rules."""
     return COST if level.has_own_rules or options.rules is not None else "move"
-
-
-def describe_bounds(lower: int | None, upper: int | None, unit: str = "move") -> str:
-    if unit == COST:
-        rest = ", and no route found yet" if upper is None else f" and at most {upper:,}"
-        return f"a cost of at least {lower or 0:,}{rest}"
-    if upper is None:
-        return f"at least {counted(lower or 0, unit)}, and no route found yet"
-    return f"at least {lower or 0:,} and at most {counted(upper, unit)}"

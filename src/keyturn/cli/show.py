@@ -16,7 +16,7 @@ from keyturn.cli import files, shared
 from keyturn.cli.progress import Progress
 from keyturn.cli.spelling import own_spelling, problem_spelling, usual_spelling
 from keyturn.model.level import Level
-from keyturn.model.result import Limit, Result
+from keyturn.model.result import COST, Limit, Result, describe_bounds
 from keyturn.render import page_of, svg_of
 from keyturn.render.looks import shown
 from keyturn.render.scene import Scene, StateScene, TileScene, scene_of, solution_scene, trap_scene, unsolvable_scene
@@ -139,9 +139,7 @@ def _with_answer(scene: Scene, result: Result, format: str | None) -> Scene:
 
 
 def _bounds(level: Level, result: Result) -> str:
-    return shared.describe_bounds(
-        result.lower_bound, result.upper_bound, shared.COST if level.has_own_rules else "move"
-    )
+    return describe_bounds(result.lower_bound, result.upper_bound, COST if level.has_own_rules else "move")
 
 
 def _draw_late(level: Level, result: Result | None, writer: _Writer | None, options: argparse.Namespace) -> str:

@@ -12,6 +12,7 @@ from keyturn.cli import shared
 from keyturn.cli.progress import Progress
 from keyturn.cli.spelling import Spelling, own_spelling, problem_spelling, usual_spelling
 from keyturn.model.level import Level
+from keyturn.model.result import COST, describe_bounds
 from keyturn.rules.replay import confirm, in_lurd
 from keyturn.solver.jobs import Outcome, solve_batch
 from keyturn.support.deadline import Deadline, OverdueError
@@ -63,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
                         refuse(found)
                         continue
                     progress.unit = shared.unit_of(options, found)
-                    if options.lurd and progress.unit == shared.COST:
+                    if options.lurd and progress.unit == COST:
                         raise shared.UsageError(_NO_LURD)
                     yield found
 
@@ -135,7 +136,7 @@ def _print(level: Level, outcome: Outcome, options: argparse.Namespace, spell: S
         if options.route:
             print(printable((result.reason or "") if result.route is None else result.route))
         if result.status == "limit":
-            bounds = shared.describe_bounds(result.lower_bound, result.upper_bound, shared.unit_of(options, level))
+            bounds = describe_bounds(result.lower_bound, result.upper_bound, shared.unit_of(options, level))
             shared.complain(f"{level.name}: not proved, as {result.reason}: {bounds}")
-        shared.tell_stats(options, level, outcome.expansions)
+        shared.tell_stats(options, level.name, outcome.expansions)
     return shared.LIMIT if result.status == "limit" else shared.DONE

@@ -37,6 +37,10 @@ def _warn_of_refusal(error: LevelError) -> None:
     warnings.warn(str(error), LevelWarning, stacklevel=2)
 
 
+def ignore(_: object) -> None:
+    """For a message that is not wanted. Unlike a lambda, it can be pickled."""
+
+
 class MappingUse:
     """What the levels that were read have used of their mappings, by each mapping's real path."""
 
@@ -61,16 +65,16 @@ class Options(NamedTuple):
     on_refusal: Callable[[LevelError], None] = _warn_of_refusal  # a level opens, but will get no answer
     mapping_use: MappingUse | None = None
     told: set[str] | None = None  # unmatched things that were already reported, if each is to be reported only once
-    on_excluded: Callable[[str], None] = lambda _level: None
+    on_excluded: Callable[[str], None] = ignore
     rules: object = None  # a path that the user gave, an object with a rules file's names, or a `RulesFile`
 
 
 def default_mapping(level_path: str) -> str | None:
     """The nearest keyturn.toml, beside a level or in a folder above it."""
-    from keyturn.support.paths import relative_path
+    from keyturn.support.paths import is_file, relative_path
 
     folder = os.path.dirname(os.path.abspath(level_path))
-    while not os.path.isfile(path := os.path.join(folder, DEFAULT_MAPPING)):
+    while not is_file(path := os.path.join(folder, DEFAULT_MAPPING)):
         if folder == (folder := os.path.dirname(folder)):
             return None
     return path if os.path.isabs(level_path) else relative_path(path)

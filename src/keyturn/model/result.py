@@ -5,10 +5,13 @@ from enum import Enum
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from keyturn.support.errors import counted
+
 Status = Literal["optimal", "unsolvable", "limit"]
 Watcher = Callable[[int, int | None], None]  # told the lower and upper bound every so often; may raise to stop
 
 DEFAULT_MEMORY_LIMIT = 2048
+COST = "cost"  # as the unit of a bound
 
 
 class Limit(Enum):
@@ -58,3 +61,12 @@ class Result(NamedTuple):
     upper_bound: int | None  # the cost of `route`
     reason: str | None  # why there is no route, or which limit was met
     cost: int | None = None  # the proved optimum, and never a bound. Each move of the built-in rules costs 1.
+
+
+def describe_bounds(lower: int | None, upper: int | None, unit: str = "move") -> str:
+    if unit == COST:
+        rest = ", and no route found yet" if upper is None else f" and at most {upper:,}"
+        return f"a cost of at least {lower or 0:,}{rest}"
+    if upper is None:
+        return f"at least {counted(lower or 0, unit)}, and no route found yet"
+    return f"at least {lower or 0:,} and at most {counted(upper, unit)}"

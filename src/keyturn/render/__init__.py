@@ -8,6 +8,7 @@ from typing import cast
 
 from keyturn.model.level import Level
 from keyturn.render import page, state_page, state_svg, svg
+from keyturn.render.document import Host
 from keyturn.render.scene import Scene, StateScene, TileScene, scene_of
 
 __all__ = ["to_html", "to_svg"]
@@ -31,7 +32,7 @@ def to_html(level: Level, route: str | None = None) -> str:
     """A self-contained page on which to play a level, as the text of an HTML file. Nothing is solved.
 
     Args:
-        level: The level to play. Of a game with its own rules, the page only steps through the route.
+        level: The level to play. Of a game with its own rules, only one with few states can be played.
         route: A route to step through on the page, as far as it is legal. With None, the page is only for playing.
 
     >>> import keyturn
@@ -45,5 +46,15 @@ def svg_of(scene: Scene) -> str:
     return svg.svg_of(scene) if isinstance(scene, TileScene) else state_svg.svg_of(cast("StateScene", scene))
 
 
-def page_of(scene: Scene) -> str:
-    return page.page_of(scene) if isinstance(scene, TileScene) else state_page.page_of(cast("StateScene", scene))
+def thumbnail_of(scene: Scene) -> str:
+    """The map and its route alone, as SVG."""
+    if isinstance(scene, TileScene):
+        return svg.thumbnail_of(scene)
+    return state_svg.thumbnail_of(cast("StateScene", scene))
+
+
+def page_of(scene: Scene, host: Host | None = None) -> str:
+    """Without a host, the page stands alone."""
+    if isinstance(scene, TileScene):
+        return page.page_of(scene, host)
+    return state_page.page_of(cast("StateScene", scene), host)

@@ -122,14 +122,18 @@ class Card:
     def finish(self) -> str:
         title = " ".join(filter(None, [self.scene.title and f"{self.scene.title}:", self.scene.headline]))
         width, height = round(self.width + 2 * _MARGIN), round(self.y + _MARGIN / 2)
-        head = (
-            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
-            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{_FONT}" '
-            'fill="none" stroke-linecap="round" stroke-linejoin="round">'
-        )
         size = f'x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="12"'
         card = f"<rect {size} {_paint('paper', 'edge')}/>"
-        return "\n".join([head, f"<title>{escape(title)}</title>", _DARK_STYLE, card, *self.parts, "</svg>\n"])
+        return svg_file(title, width, height, [card, *self.parts])
+
+
+def svg_file(title: str, width: int, height: int, parts: list[str]) -> str:
+    head = (
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" role="img" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{_FONT}" '
+        'fill="none" stroke-linecap="round" stroke-linejoin="round">'
+    )
+    return "\n".join([head, f"<title>{escape(title)}</title>", _DARK_STYLE, *parts, "</svg>\n"])
 
 
 def rounded(value: float) -> str:

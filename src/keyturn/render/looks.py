@@ -189,7 +189,7 @@ class LevelLooks:
         if values := [f"{shown(name)} is {start:,} (at most {most:,})" for name, start, most in settings.variables]:
             yield f"At the start, {shown(', '.join(values), _LONGEST_CODE)}."
         if settings.each_move is not None:
-            yield f"Every move runs {shown(_quoted(settings.each_move.text), _LONGEST_CODE)}."
+            yield f"Every move runs {shown(_in_one_line(settings.each_move.text), _LONGEST_CODE)}."
         for assumption in assumptions[:_MOST_ASSUMPTIONS]:
             words = shown(assumption.words.rstrip("."), _LONGEST_ASSUMPTION)
             yield f"Assumed: {words.removesuffix('.')}."
@@ -273,13 +273,13 @@ def _on_ground(look: Look, ground: str) -> Look:
     return look._replace(figure=figure, ground=swap(look.ground), overview=swap(look.overview))
 
 
-def _quoted(code: str) -> str:
-    return "`" + "; ".join(filter(None, (" ".join(line.split()) for line in code.splitlines()))) + "`"
+def _in_one_line(code: str) -> str:
+    return "; ".join(filter(None, (" ".join(line.split()) for line in code.splitlines())))
 
 
 def _code_of(tile: Tile) -> str:
     """The designer's expressions and assignments, in words."""
-    return ", ".join(f"{_CODE_WORDS[field]} {_quoted(code.text)}" for field, code in tile.code())
+    return ", ".join(f"{_CODE_WORDS[field]} {_in_one_line(code.text)}" for field, code in tile.code())
 
 
 def _rule_look(number: int, hue: str, words: str) -> Look:

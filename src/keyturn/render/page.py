@@ -1,62 +1,26 @@
-"""One HTML file: the assets, and the scene as JSON. Its policy lets it run its own script and load nothing."""
+"""The page of a level of tiles: its compiled rules, its looks and its route, as the page's scripts read them."""
 
-import json
 from array import array
 from base64 import b64encode
 from hashlib import sha256
-from html import escape
-from importlib.resources import files
-from string import Template
 
-from keyturn.model.figures import Figure, Look
 from keyturn.model.level import Level
+from keyturn.render.document import Host, asset, figure_data, filled_page, json_text, legend_data
 from keyturn.render.lanes import Lane, lanes_of
-from keyturn.render.looks import ASSUMED, BLOCKER, FAULT, UNREACHED, CellLook, LevelLooks, caption, shown, start_look
-from keyturn.render.scene import Scene, TileScene
-from keyturn.render.theme import DARK, LIGHT
+from keyturn.render.looks import ASSUMED, BLOCKER, FAULT, UNREACHED, CellLook, LevelLooks, shown, start_look
+from keyturn.render.scene import TileScene
 from keyturn.render.trace import Trace
 from keyturn.support.deadline import within
 from keyturn.task.encoding import Encoder
 
-_RULES = ("rules.js", "search.js")  # which the page's worker runs too
-_COMMON = ("dom.js", "paint.js", "view.js", "input.js")
-_SCRIPTS = ("trail.js", "map.js", "panel.js", "attempt.js", "adviser.js", "app.js")
-_MOST_ENTRIES = 600  # of the legend
-_PIECE = 200  # items of a list
+_RULES, _SEARCH = ("rules.js", "way.js"), ("deadlocks.js", "search.js")  # which a saved page's worker runs too
+_SCRIPTS = ("trail.js", "map.js", "panel.js", "adviser.js", "app.js")
 
 
-def page_of(scene: TileScene) -> str:
-    return filled_page(scene, _scene_data(scene), _SCRIPTS, _RULES)
-
-
-def filled_page(scene: Scene, data: object, scripts: tuple[str, ...], rule_scripts: tuple[str, ...] = ()) -> str:
-    style = f":root{{{_variables(LIGHT)}}}:root.dark{{{_variables(DARK)}}}\n{_asset('page.css')}"
-    rules, script = ("\n".join(map(_asset, names)) for names in (rule_scripts, (*_COMMON, *scripts)))
-    policy = (
-        f"default-src 'none'; script-src {_digest(rules)} {_digest(script)}; style-src {_digest(style)}; "
-        "worker-src blob:; base-uri 'none'; form-action 'none'"
-    )
-    return Template(_asset("page.html")).substitute(
-        policy=policy,
-        style=style,
-        rules=rules,
-        script=script,
-        title=escape(scene.title or "keyturn"),
-        headline=escape(scene.headline),
-        tone=scene.tone,
-        remarks=escape(" ".join(scene.remarks)),
-        scene=_json(data).replace("<", "\\u003c"),
-    )
-
-
-def _json(value: object) -> str:
-    """Long lists are written in pieces, between which the deadline is checked."""
-    if isinstance(value, dict):
-        return "{" + ",".join(f'"{name}":{_json(item)}' for name, item in within(value.items())) + "}"
-    if isinstance(value, list) and len(value) > _PIECE:
-        pieces = (_json(value[first : first + _PIECE])[1:-1] for first in within(range(0, len(value), _PIECE)))
-        return f"[{','.join(pieces)}]"
-    return json.dumps(value, separators=(",", ":"))
+def page_of(scene: TileScene, host: Host | None = None) -> str:
+    if host is None:
+        return filled_page(scene, _scene_data(scene), Host(asset("saved_tiles.js")), _SCRIPTS, _RULES + _SEARCH)
+    return filled_page(scene, _scene_data(scene), host, _SCRIPTS, _RULES)
 
 
 def task_data(encoder: Encoder) -> dict[str, object]:
@@ -75,12 +39,11 @@ def _cells(level: Level) -> dict[str, object]:
 def _scene_data(scene: TileScene) -> dict[str, object]:
     level, looks, trace = scene.level, scene.looks, scene.trace
     encoder, lanes, walkers = Encoder(looks.task), lanes_of(trace), len(level.starts)
-    task = task_data(encoder)
+    task, best = task_data(encoder), scene.result and scene.result.route
     marks = {"assumed": ASSUMED, "fault": FAULT, "blocker": BLOCKER, "unreached": UNREACHED}
     return {
         "task": task,
-        "digest": sha256(_json(task).encode()).hexdigest(),
-        "instruction": looks.rules.instruction,
+        "digest": sha256(json_text(task).encode()).hexdigest(),
         "forms": [[_form(form) for form in dict.fromkeys(forms)] for forms in within(looks.forms.values())],
         "blocks": [_block(looks, name) for name in encoder.block_names],
         "starts": [figure_data(start_look(walker, walkers).figure) for walker in range(walkers)],
@@ -88,7 +51,6 @@ def _scene_data(scene: TileScene) -> dict[str, object]:
         "legend": legend_data(scene.legend(is_still=False)),
         "notes": list(looks.notes()),
         "chips": [_chip(looks, sort, name) for sort, name, _ in within(looks.task.readouts)],
-        "colours": list(LIGHT),
         "grid": "glint" if level.settings.slide else "edge",
         "route": trace.route,
         "legs": [leg[:4] for leg in trace.legs],
@@ -99,8 +61,7 @@ def _scene_data(scene: TileScene) -> dict[str, object]:
         "blockers": list(map(level.index, scene.blockers)),
         "assumed": sorted(map(level.index, looks.assumed)),
         "hasAnswer": level.refusal is None,
-        "result": scene.result
-        and {field: getattr(scene.result, field) for field in ("status", "moves", "upper_bound")},
+        "bestRoute": None if best == trace.route else best,
     }
 
 
@@ -133,23 +94,3 @@ def _shifts(trace: Trace, lanes: list[Lane]) -> bytes:
         first, along, last = ([round(part * 100) for part in shift] for shift in lane)
         shifts.extend(first + along * (2 * segment.length - 2) + last)
     return shifts.tobytes()
-
-
-def legend_data(legend: list[Look]) -> list[object]:
-    return [[look.ground, figure_data(look.figure), caption(look)] for look in legend[:_MOST_ENTRIES]]
-
-
-def figure_data(figure: Figure) -> list[dict[str, object]]:
-    return [shape._asdict() for shape in figure]
-
-
-def _variables(theme: dict[str, str]) -> str:
-    return "".join(f"--{part}:{colour};" for part, colour in theme.items())
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets").joinpath(name).read_text(encoding="utf-8")
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

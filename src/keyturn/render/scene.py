@@ -62,13 +62,15 @@ class TileScene(Scene):
     trace: Trace
     fault: Position | None = None  # where the illegal or the losing move is marked
     reached: bytes | None = None  # of an unsolvable level: 1 for each cell that can be entered
-    blockers: tuple[Position, ...] = ()  # the barriers at the edge of that
+    blockers: tuple[Position, ...] = ()  # the barriers at the edge of that, or another cell that is framed as they are
+    blocker_words: str = BLOCKER.title
 
     def legend(self, *, is_still: bool) -> list[Look]:
         """Only a still marks turns, and where blocks end."""
         entries = [start_look(0, len(self.level.starts))]
         entries += [FAULT._replace(title=self.fault_words)] * (self.fault is not None)
-        entries += [UNREACHED] * (self.reached is not None) + [BLOCKER] * bool(self.blockers) + self.looks.legend()
+        entries += [UNREACHED] * (self.reached is not None)
+        entries += [BLOCKER._replace(title=self.blocker_words)] * bool(self.blockers) + self.looks.legend()
         if is_still:
             entries += map(self.looks.block_end, sorted(set(self.trace.block_ends.values())))
             entries += [TURN] * bool(self.trace.turns)
@@ -140,6 +142,15 @@ def trap_scene(level: Level, route: str) -> Scene:
         headline = f"Soft-lock: after {scene.length}, the level cannot be won"
     scene = scene.but(headline=headline, tone="bad", fault_words="the losing move")
     return scene.remark(f"move {len(scene.steps):,} loses: {losing_move(level, route)}")
+
+
+def bypass_scene(level: Level, at: Position, route: str) -> Scene:
+    """A route that wins without a required tile."""
+    scene = scene_of(level, route)
+    assert isinstance(scene, TileScene)
+    scene = scene.but(headline=f"Bypass: the level is won in {scene.length}", tone="bad", blockers=(at,))
+    words = f"the route does not use the required {level.tile(at).type} at {describe(at)}"
+    return scene.but(blocker_words="required, and not used").remark(words)
 
 
 def unsolvable_scene(level: Level, result: Result, reached: bytes | None) -> Scene:

@@ -3,45 +3,83 @@
 from array import array
 from base64 import b64encode
 from collections.abc import Iterator
+from hashlib import sha256
 
+from keyturn.model.figures import Look
+from keyturn.render.document import Host, asset, figure_data, filled_page, json_text, legend_data
 from keyturn.render.looks import FAULT, shown
-from keyturn.render.page import figure_data, filled_page, legend_data
 from keyturn.render.scene import StateScene
-from keyturn.render.state_board import GROUND, Picture
+from keyturn.render.state_board import Picture
+from keyturn.render.state_graph import StateGraph, TooManyStatesError
 from keyturn.render.state_trace import StateTrace
-from keyturn.render.theme import LIGHT
-from keyturn.support.deadline import within
+from keyturn.rules.rules_file import RulesFault
+from keyturn.support.deadline import Deadline, OverdueError, within
 
 MOST_STEPS = 200_000
 MOST_CHANGES = 1_000_000  # of cells and values, in all steps
 MOST_PIECES = 5_000_000  # in the layers that change, in all steps
 MOST_DRAWN_CELLS = 100_000_000  # that `draw` returns, in all steps
+_GRAPH_SHARE = 0.5  # of the time that is left
 
 
-def page_of(scene: StateScene) -> str:
-    trace, board = scene.trace, scene.trace.board
-    steps = list(_steps(trace))
+def page_of(scene: StateScene, host: Host | None = None) -> str:
+    """Without a host, the page is played from the level's graph of states, if that is small enough."""
+    steps = list(_steps(scene.trace))
     if len(steps) <= len(scene.steps):  # `steps` begins with the first state
         scene = scene.remark(f"the route is too long for a page, which goes from move {len(steps) - 2:,} to the last")
+    if host is None:
+        scene, host = _with_graph(scene)
+    return filled_page(scene, _scene_data(scene, steps), host, ("state_map.js", "state_app.js"))
+
+
+def _with_graph(scene: StateScene) -> tuple[StateScene, Host]:
+    script = asset("saved_states.js")
+    try:
+        with Deadline.for_share(_GRAPH_SHARE):
+            graph = StateGraph(scene.trace)
+    except TooManyStatesError as error:
+        cause = f"{error}; keyturn watch plays any level"
+    except OverdueError:
+        cause = "the time limit left too little for its states"
+    except RulesFault as fault:
+        cause = f"{fault.cause} in one of its states"
+    else:
+        optimum = graph.nodes[0].get("left")
+        data = {
+            "graph": {"nodes": graph.nodes, "refusals": list(graph.refusals)},
+            "digest": sha256(json_text([node.get("edges") for node in graph.nodes]).encode()).hexdigest(),
+            "result": {"status": "unsolvable" if optimum is None else "optimal", "cost": optimum},
+        }
+        return scene, Host(script, data=data)
+    return scene.remark(f"the level cannot be played here, as {cause}"), Host(script, data={"canPlay": False})
+
+
+def _scene_data(scene: StateScene, steps: list[list[object]]) -> dict[str, object]:
+    trace, board, rules = scene.trace, scene.trace.board, scene.trace.level.rules
     cells = array("H")
     for row in board.ground_looks(board.first) if board.has_map else ():
         cells.extend(row)
-    data = {
+    return {
         "height": board.height * board.has_map,
         "width": board.width * board.has_map,
         "cells": b64encode(cells).decode(),
-        "looks": [[look.ground, look.overview, figure_data(look.figure)] for look in within(board.palette.looks)],
+        "looks": [look_data(look) for look in within(board.palette.looks)],
         "order": _order(trace),
         "names": [shown(name) for name in trace.listed],
+        "moves": rules.moves,
+        "separator": rules.separator,
         "steps": steps,
+        "canPlay": True,
         "isWon": scene.replay.is_won,
         "hasFault": bool(scene.fault_words),
         "fault": figure_data(FAULT.figure),
         "legend": legend_data(scene.legend()),
         "notes": [],
-        "colours": list(LIGHT),
     }
-    return filled_page(scene, data, ("state_map.js", "state_app.js"))
+
+
+def look_data(look: Look) -> list[object]:
+    return [look.ground, look.overview, figure_data(look.figure)]
 
 
 def _steps(trace: StateTrace) -> Iterator[list[object]]:
@@ -62,17 +100,7 @@ def _steps(trace: StateTrace) -> Iterator[list[object]]:
 
 def _step(trace: StateTrace, moves: int, old: Picture | None, new: Picture) -> tuple[list[object], int]:
     """A step as state_app.js reads it, and how much it changes."""
-    numbers = {name: number for number, name in enumerate([GROUND, *new.layers])}
-    if old is None:
-        changes = [(name, at, look) for name, layer in new.layers.items() for at, look in layer.pieces.items()]
-    else:
-        changes = list(trace.board.changes(old, new)) if trace.board.has_map else []
-    cells = [(numbers[name], *at, look) for name, at, look in changes]
-    values = [
-        (number, new.layers[name].words)
-        for number, name in enumerate(trace.listed)
-        if old is None or new.layers[name] is not old.layers[name]
-    ]
+    cells, values = trace.changes(old, new)
     name = shown(trace.names[moves - 1]) if moves else ""
     return [moves, name, f"{trace.costs[moves]:,}", trace.track[moves], cells, values], len(cells) + len(values)
 

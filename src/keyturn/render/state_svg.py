@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from keyturn.model.figures import CELL, Outline
 from keyturn.render.bitmap import PALETTE, png, stride_for
-from keyturn.render.card import GAP, TEXT, Card, outline
+from keyturn.render.card import GAP, TEXT, Card, outline, svg_file
 from keyturn.render.lanes import MIDDLE_ONLY, Lane, lanes_along
 from keyturn.render.looks import FAULT
 from keyturn.render.scene import StateScene
@@ -31,6 +31,14 @@ def svg_of(scene: StateScene) -> str:
         card.paragraph(f"and {len(values) - _MOST_VALUES:,} more values", TEXT, "faint")
     card.legend(scene.legend())
     return card.finish()
+
+
+def thumbnail_of(scene: StateScene) -> str:
+    board = scene.trace.board
+    if not board.has_map:
+        return svg_of(scene)
+    drawn = _StateMap(scene, is_paired=False).draw(board.first, is_first=True, is_last=False)
+    return svg_file(scene.title, board.width * CELL, board.height * CELL, [drawn])
 
 
 def _with_maps(scene: StateScene, stills: list[tuple[str, Picture]]) -> Card:

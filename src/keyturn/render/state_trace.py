@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from keyturn.model.grid import OFFSETS, Direction, Position
 from keyturn.model.state import Grid, Illegal, State, is_position
@@ -18,6 +18,13 @@ from keyturn.support.deadline import within
 
 _DIRECTIONS = {OFFSETS[direction]: direction for direction in Direction}
 _LONGEST_ROUTE = 600  # characters of it that are written out
+
+
+class Changes(NamedTuple):
+    """As the page reads them."""
+
+    cells: list[tuple[int, int, int, int]]  # the layer, from 0 for the ground; the row; the column; and the look
+    values: list[tuple[int, str]]  # the index in `StateTrace.listed`, and the words
 
 
 class StateTrace:
@@ -90,9 +97,30 @@ class StateTrace:
     @cached_property
     def track(self) -> list[Position | None]:
         """The walker's cell before the first move and after each; None where it is not on the map."""
-        if self.walker is None or not (self.board.shows_positions and self.board.has_map):
+        if self.walker is None:
             return [None] * len(self.costs)
-        return [at if at and self.board.holds(at) else None for at in within(self._tracks[self.walker])]
+        return list(map(self._on_the_map, within(self._tracks[self.walker])))
+
+    def place_in(self, state: State) -> Position | None:
+        """The walker's cell in any state of the level."""
+        return None if self.walker is None else self._on_the_map(_place(getattr(state, self.walker)))
+
+    def _on_the_map(self, at: Position | None) -> Position | None:
+        return at if at and self.board.shows_positions and self.board.has_map and self.board.holds(at) else None
+
+    def changes(self, old: Picture | None, new: Picture) -> Changes:
+        """What turns one picture into another; or, without the first, the bare ground."""
+        numbers = {name: number for number, name in enumerate([GROUND, *new.layers])}
+        if old is None:
+            cells = [(name, at, look) for name, layer in new.layers.items() for at, look in layer.pieces.items()]
+        else:
+            cells = list(self.board.changes(old, new)) if self.board.has_map else []
+        values = [
+            (number, new.layers[name].words)
+            for number, name in enumerate(self.listed)
+            if old is None or new.layers[name] is not old.layers[name]
+        ]
+        return Changes([(numbers[name], *at, look) for name, at, look in cells], values)
 
     def hops(self, start: int = 0, stop: int | None = None) -> Iterator[Segment | tuple[Position, Position]]:
         """The walker's moves along a row or a column, and the two ends of any other."""

@@ -7,7 +7,7 @@ from itertools import groupby
 from keyturn.model.figures import CELL, Figure, Outline, Writing, circle
 from keyturn.model.grid import OFFSETS, Direction, Position
 from keyturn.render.bitmap import overview_image, route_image
-from keyturn.render.card import TEXT, Card, drawing, outline, placed
+from keyturn.render.card import TEXT, Card, drawing, outline, placed, svg_file
 from keyturn.render.lanes import Lane, lanes_of
 from keyturn.render.looks import ASSUMED, BLOCKER, FAULT, TURN, UNREACHED, start_look
 from keyturn.render.scene import TileScene
@@ -29,6 +29,10 @@ def svg_of(scene: TileScene) -> str:
         card.paragraph(f"and {len(legs) - _MOST_LEGS:,} more legs", TEXT, "faint")
     _add_legend(card, scene, drawn.is_detailed)
     return card.finish()
+
+
+def thumbnail_of(scene: TileScene) -> str:
+    return svg_file(scene.title, scene.level.width * CELL, scene.level.height * CELL, [_TileMap(scene).draw()])
 
 
 def _add_legend(card: Card, scene: TileScene, is_detailed: bool) -> None:

@@ -50,12 +50,17 @@ class Source(NamedTuple):
         return module
 
 
+def forget_neighbours(kept_folder: str | None = None) -> None:
+    """The modules that rules files have imported from their own folders are imported afresh the next time."""
+    for name in [name for name, home in _neighbours.items() if home != kept_folder]:
+        del _neighbours[name]
+        sys.modules.pop(name, None)
+
+
 @contextmanager
 def _importing_from(folder: str) -> Iterator[None]:
     """Two games may each have a module of one name beside them, so those of other folders are forgotten first."""
-    for name in [name for name, home in _neighbours.items() if home != folder]:
-        del _neighbours[name]
-        sys.modules.pop(name, None)
+    forget_neighbours(folder)
     count_before, was_on_the_path = len(sys.modules), folder in sys.path
     sys.path.append(folder)  # last, so that a file in that folder replaces no installed module
     try:

@@ -36,6 +36,12 @@ class Deadline:
         """For compiling or drawing. It comes before the limit, unless that is nearer than `GRACE`."""
         return cls(seconds and min(seconds, max(seconds * BUILDING_SHARE - GRACE, 0)))
 
+    @classmethod
+    def for_share(cls, share: float) -> "Deadline":
+        """Comes after that share of the time which the current deadline leaves."""
+        outer = _current.get()
+        return cls(None if outer is None else (outer.end - monotonic()) * share - GRACE)
+
     def __enter__(self) -> None:
         if (outer := _current.get()) is not None:
             self.end, self.poll = min(self.end, outer.end), self.poll or outer.poll
@@ -59,6 +65,12 @@ _current: ContextVar[Deadline | None] = ContextVar("deadline", default=None)
 def check_deadline() -> None:
     if (deadline := _current.get()) is not None:
         deadline.passed(None)
+
+
+def poll_deadline(_lower: int, _upper: int | None) -> None:
+    """As a search's watcher, it lets the current deadline's `poll` stop the search."""
+    if (deadline := _current.get()) is not None and deadline.poll is not None:
+        deadline.poll()
 
 
 def within(items: Iterable[Item]) -> Iterable[Item]:

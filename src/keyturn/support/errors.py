@@ -60,6 +60,16 @@ class InternalError(Exception):
     """A fault in keyturn itself."""
 
 
+def describe_bug(error: Exception) -> str:
+    """With the line that raised it, in place of a traceback."""
+    from os.path import basename
+    from traceback import extract_tb
+
+    frame = extract_tb(error.__traceback__)[-1]
+    cause = error if isinstance(error, InternalError) else f"{error!r} at {basename(frame.filename)}:{frame.lineno}"
+    return f"internal error, please report it: {cause}"
+
+
 class Place(NamedTuple):
     """Somewhere in a file."""
 

@@ -1,97 +1,59 @@
-// Hints, and whether a player is stuck: answered from a known way to win if they are on one, or else by the worker.
-
-const GUIDE_AHEAD = 20_000; // how much further than the player's own moves a search may join the page's route
-const bare = ({ letter, walker }) => ({ letter, walker });
-
-/** How many moves two routes have in common at the start. */
-function sharedMoves(moves, way) {
-  const parting = moves.findIndex(({ letter, walker }, at) => letter !== way[at]?.letter || walker !== way[at].walker);
-  return parting < 0 ? moves.length : parting;
-}
+// Hints, and whether a player is stuck: answered from a known way to win if they are on one, or else by the host.
 
 class Adviser {
-  #worker = null;
-  #isBusy = false;
-  #ways = { shown: null, found: null }; // winning routes; the part from move `shortestFrom` on is optimal
+  #guide = null; // the best route that the page came with
+  #found = null; // the last that the host found
+  #safe = []; // the last moves that were known to leave a way to win
 
-  /** `shown` is the page's own route, if that wins. `answered` is called when a search has set `outlook`. */
-  constructor({ task, result, hasAnswer }, shown, answered) {
-    Object.assign(this, { task, result, hasAnswer, answered, outlook: null, mostStates: MOST_STATES });
-    if (shown) this.#ways.shown = { moves: shown, shortestFrom: shown.length === result?.moves ? 0 : Infinity };
+  /** `shown` is the page's own route, if that wins. `answered` is called when the host has set `outlook`. */
+  constructor(task, { result, bestRoute, hasAnswer }, shown, host, answered) {
+    Object.assign(this, { task, result, hasAnswer, host, answered, outlook: null });
+    const names = bestRoute === null ? shown : task.split(bestRoute);
+    const isBest = result?.status === "optimal" && names?.length === Number(result.cost);
+    if (names) this.#guide = new Way(task, { names, bestFrom: isBest ? 0 : Infinity });
   }
 
-  /**
-   * Sets `outlook` for the game as it stands, or to null while nothing is known of it. It is as `outlookOf` gives it,
-   * but a game that is winnable has the `next` move, the number `left`, and whether that `isShortest`.
-   */
+  /** Sets `outlook` for the game as it stands, or to null while nothing is known of it. */
   consider(game) {
     this.rest();
     if (game.won) return;
-    if (!this.hasAnswer) {
-      this.outlook = { status: "refused" };
-      return;
+    if (!this.hasAnswer) this.outlook = { status: "refused" };
+    else if (this.result?.status === "unsolvable") this.outlook = { status: "lost", back: NONE };
+    else {
+      const { names } = game;
+      for (const way of [this.#guide, this.#found]) this.#improve(way?.indexFor(names.length).outlookOf(game), names);
+      if (!this.outlook?.isBest) this.#ask(names);
     }
-    if (this.result?.status === "unsolvable") {
-      this.outlook = { status: "lost", back: NONE };
-      return;
-    }
-    const moves = game.history.map(bare);
-    let safe = Number.isInteger(this.result?.upper_bound) ? 0 : NONE;
-    for (const way of Object.values(this.#ways).filter(Boolean)) {
-      const shared = sharedMoves(moves, way.moves);
-      if (shared === moves.length) this.#follow(way, shared);
-      safe = Math.max(safe, shared);
-    }
-    if (!this.outlook?.isShortest) this.#ask(moves, safe);
   }
 
-  /** Sets the outlook from a winning route that the player is on. Returns false if it is as good already. */
-  #follow({ moves, shortestFrom }, made) {
-    const left = moves.length - made, isShortest = made >= shortestFrom;
-    if (!isShortest && this.outlook?.left <= left) return false;
-    this.outlook = { status: "winnable", next: moves[made], left, isShortest };
-    return true;
-  }
-
-  /** Forgets the outlook, and ends a search for it, so that no answer about an earlier state can arrive. */
+  /** Forgets the outlook, and ends a search for it. */
   rest() {
-    if (this.#isBusy) this.#dismiss();
+    this.host.stop();
     this.outlook = null;
   }
 
-  #ask(moves, safe) {
-    const shown = this.#ways.shown?.moves ?? [], guide = shown.slice(0, moves.length + GUIDE_AHEAD).map(bare);
-    const answer = (found) => {
-      this.#isBusy = false;
-      if (found.status === "winnable") {
-        const rest = "joins" in found ? shown.slice(found.joins) : [];
-        const way = { moves: moves.concat(found.way, rest), shortestFrom: "joins" in found ? Infinity : moves.length };
-        if (this.#follow(way, moves.length)) this.#ways.found = way;
-      }
-      this.outlook ??= found;
+  /** Takes a winnable outlook, and returns true, unless the one at hand is as good. */
+  #improve(outlook, names) {
+    if (!outlook || (!outlook.isBest && this.outlook?.left <= outlook.left)) return false;
+    [this.outlook, this.#safe] = [outlook, names];
+    return true;
+  }
+
+  #ask(names) {
+    const parting = names.findIndex((name, at) => name !== this.#safe[at]), way = this.#guide;
+    const safe = !way && !this.#found ? NONE : parting < 0 ? names.length : parting;
+    const guide = way && { names: way.names.slice(0, names.length + LOOK_AHEAD), length: way.length };
+    this.host.ask({ names, safe, guide }, (found) => {
+      if (found.status === "winnable") this.#follow(found, names);
+      else if (this.outlook?.status !== "winnable") this.outlook = found;
       this.answered();
-    };
-    try {
-      this.#worker ??= this.#newWorker();
-    } catch { // the page may be embedded under a policy that forbids workers
-      return answer({ status: "unknown" });
-    }
-    this.#isBusy = true;
-    this.#worker.onmessage = ({ data }) => answer(data);
-    this.#worker.onerror = () => (this.#dismiss(), answer({ status: "unknown" }));
-    this.#worker.postMessage({ moves, safe, guide, mostStates: this.mostStates });
+    });
   }
 
-  #newWorker() {
-    const source = [byId("rules").text, "serveSearches();"];
-    const worker = new Worker((this.address ??= URL.createObjectURL(new Blob(source, { type: "text/javascript" }))));
-    worker.postMessage(this.task);
-    return worker;
-  }
-
-  #dismiss() {
-    Object.assign(this.#worker, { onmessage: null, onerror: null }).terminate();
-    this.#worker = null;
-    this.#isBusy = false;
+  /** A `way` that `joins` the guide goes on along it. */
+  #follow({ way, joins, isBest = joins === undefined }, names) {
+    const rest = joins === undefined ? way : way.concat(this.#guide.names.slice(joins));
+    if (!this.#improve({ status: "winnable", next: rest[0], left: rest.length, isBest }, names)) return;
+    this.#found = new Way(this.task, { names: names.concat(rest), bestFrom: isBest ? names.length : Infinity });
   }
 }

@@ -1,7 +1,8 @@
-// The page's two modes, watching the route and playing the level.
+// Watching and playing a level of tiles, by the rules of rules.js.
 
 const STEP_TIME = 130, TURN_TIME = 420; // milliseconds
 const SLIDE_PACE = 0.35, LONGEST_SLIDE = 7; // in units of one step's time: for each further cell, and for a whole move
+const MOST_SAMPLES = 200; // of the values during one slide
 
 /** How long a move is shown, in the time of a single step. */
 function lengthOf({ letter, firstStep, stopStep, push }) {
@@ -9,47 +10,26 @@ function lengthOf({ letter, firstStep, stopStep, push }) {
   return letter === "T" ? TURN_TIME / STEP_TIME : Math.min(1 + (cells - 1) * SLIDE_PACE, LONGEST_SLIDE);
 }
 
-class App {
-  constructor(scene) {
-    const level = new Task(scene.task), whole = gameAfter(level, scene.route), route = whole.history;
-    Object.assign(this, { scene, level, route, winningMoves: whole.won ? route.length : null });
-    Object.assign(this, { isWatching: true, due: null, motion: null, frame: null, refusal: null, wantsHint: false });
+class App extends Modes {
+  constructor(scene, host) {
+    super(scene, new Task(scene.task), host);
+    const { level } = this, names = level.split(scene.route), whole = gameAfter(level, names), route = whole.history;
+    Object.assign(this, { route, motion: null, played: gameAfter(level, this.attempts.names) });
     // A page that marks an illegal or a losing move opens there.
-    this.watched = gameAfter(level, scene.fault === null ? "" : scene.route);
+    this.watched = gameAfter(level, scene.fault === null ? [] : names);
     const legs = scene.legs.map(([, stop, , colour]) => [route[stop - 1].stopStep, scene.colours.indexOf(colour)]);
     this.trail = new Trail(level, whole.steps, legs);
-    this.attempts = new Attempts(level, scene.digest);
     this.walker = this.played.history.at(-1)?.walker ?? 0;
-    this.adviser = new Adviser(scene, whole.won ? route : null, () => this.#showAdvice());
-    byId("stage").style.setProperty("--shape", (level.width + 1) / (level.height + 1));
+    this.adviser = new Adviser(level, scene, whole.won ? names : null, host, () => this.showAdvice());
     byId("scrub").max = route.length;
-    this.view = new View(byId("board"), level, () => this.redraw());
     this.map = new MapCanvas(byId("board"), scene, level, this.view);
     this.legs = new LegList(scene.legs, (moves) => this.visit(moves));
   }
 
-  get played() { return this.attempts.game; }
   get game() { return this.isWatching ? this.watched : this.played; }
   get moves() { return this.game.history.length; }
-
-  setTheme(isDark) {
-    document.documentElement.classList.toggle("dark", isDark);
-    this.paints = new Paints(this.scene.colours);
-    showLegend(this.scene, this.paints);
-    this.redraw();
-  }
-
-  setMode(isWatching) {
-    Object.assign(this, { isWatching, due: null, motion: null, refusal: null });
-    for (const id of ["transport", "told", "watch-help"]) byId(id).hidden = !isWatching;
-    for (const id of ["controls", "outlook", "own", "walk-help"]) byId(id).hidden = isWatching;
-    byId("watch").setAttribute("aria-pressed", isWatching);
-    byId("walk").setAttribute("aria-pressed", !isWatching);
-    if (!isWatching) return this.#gameChanged(this.walker);
-    this.adviser.rest();
-    this.attempts.save(false);
-    this.update();
-  }
+  get outlook() { return this.adviser.outlook; }
+  get isSliding() { return Boolean(this.motion?.samples); }
 
   // Watching
 
@@ -63,11 +43,6 @@ class App {
       this.#animate(move, this.trail.steps.slice(move.firstStep, move.stopStep), distance < 0, longest);
     }
     this.update();
-  }
-
-  jump(moves) {
-    this.due = null;
-    this.seek(moves);
   }
 
   /** Jumps to a move, and moves the view with the walker. */
@@ -102,21 +77,24 @@ class App {
     this.refusal = this.played.move(letter, this.walker);
     if (this.refusal) return this.update();
     this.#animate(...this.#lastPlayed(), false);
-    this.#gameChanged(this.walker);
+    this.gameChanged();
   }
 
-  /** Takes back a move or, before the first, a restart. */
-  undo() {
-    if (this.moves) {
-      const [move, steps] = this.#lastPlayed();
-      this.played.undo();
-      this.#animate(move, steps, true);
-      this.#gameChanged(move.walker);
-    } else if (this.attempts.earlier.length) {
-      this.attempts.undoRestart();
-      this.motion = null;
-      this.#gameChanged(this.played.history.at(-1)?.walker ?? 0);
-    }
+  /** Takes back all but so many moves. */
+  rewind(moves) {
+    const [move, steps] = this.#lastPlayed(), isOne = moves === this.moves - 1;
+    this.walker = this.played.history[moves].walker;
+    while (this.moves > moves) this.played.undo();
+    this.motion = null;
+    if (isOne) this.#animate(move, steps, true);
+    this.gameChanged();
+  }
+
+  /** Starts again, with these moves. */
+  replay(names) {
+    Object.assign(this, { played: gameAfter(this.level, names), motion: null });
+    this.walker = this.played.history.at(-1)?.walker ?? 0;
+    this.gameChanged();
   }
 
   #lastPlayed() {
@@ -124,36 +102,14 @@ class App {
     return [move, this.played.steps.slice(move.firstStep)];
   }
 
-  restart() {
-    this.attempts.restart();
-    this.motion = null;
-    this.#gameChanged(0);
-  }
-
-  hint() {
-    this.wantsHint = !this.played.won;
-    this.#showAdvice();
-  }
-
-  /** Undoes the moves after which the game is known to be lost. */
-  rescue() {
-    const { back = NONE } = this.adviser.outlook ?? {};
-    if (back === NONE) return;
-    const { walker } = this.played.history[back];
-    while (this.moves > back) this.played.undo();
-    this.motion = null;
-    this.#gameChanged(walker);
-  }
-
-  #gameChanged(walker) {
+  consider() {
     const { played, view } = this, colour = this.scene.colours.indexOf("route");
     this.ownTrail = new Trail(this.level, [...played.steps], [[played.steps.length, colour]]);
-    this.wantsHint = false;
-    this.attempts.save(true);
     this.adviser.consider(played);
-    view.following ||= !view.shows(played.walkers[walker]);
-    this.choose(walker);
+    view.following ||= !view.shows(played.walkers[this.walker]);
   }
+
+  rest() { this.adviser.rest(); }
 
   choose(walker) {
     if (walker < this.level.starts.length) Object.assign(this, { walker, refusal: null });
@@ -167,7 +123,20 @@ class App {
     if (calm.matches) return;
     const time = Math.min(lengthOf(move) * STEP_TIME, longest);
     const before = undone ? new Map() : this.#formsBefore(move, steps);
-    this.motion = { move, steps, undone, time, before, started: performance.now() };
+    const samples = steps.length > 1 ? this.#samplesDuring(move, steps.length, undone) : null;
+    this.motion = { move, steps, undone, time, before, samples, progress: Number(undone), started: performance.now() };
+  }
+
+  /** The readouts before the slide that was just made or undone, and after its steps: each, or every so many. */
+  #samplesDuring({ letter, walker }, length, undone) {
+    const { game } = this, stride = Math.ceil(length / MOST_SAMPLES);
+    if (!undone) game.undo();
+    const samples = [readoutValues(game)], first = game.steps.length;
+    game.afterStep = () => (game.steps.length - first) % stride || samples.push(readoutValues(game));
+    game.move(letter, walker);
+    game.afterStep = null;
+    if (undone) game.undo();
+    return samples;
   }
 
   /** The cells of the move just made: after how many steps each changes, and its form until then. */
@@ -185,64 +154,48 @@ class App {
   }
 
   update() {
-    showHoldings(this.scene, this.game);
-    if (this.isWatching) this.#showProgress();
-    else this.#showStanding();
-    this.redraw();
+    this.#showHoldings();
+    super.update();
   }
 
-  #showProgress() {
-    const { moves, route } = this, leg = this.legs.after(moves), isOver = moves === route.length;
+  /** During a slide, a value changes as the walker passes into its cell. */
+  #showHoldings() {
+    const { samples, progress } = this.motion ?? {};
+    const values = samples ? samples[Math.round(progress * (samples.length - 1))] : readoutValues(this.game);
+    if (values !== this.shownValues) showHoldings(this.scene, this.game, (this.shownValues = values));
+  }
+
+  showProgress() {
+    const { moves, route } = this, leg = this.legs.after(moves), isOver = moves === route.length && !this.isSliding;
     byId("count").textContent = `Move ${figures(moves)} of ${figures(route.length)}`;
     byId("scrub").value = moves;
     byId("play").textContent = this.due === null ? "Play" : "Pause";
     this.legs.show(leg);
-    if (isOver && this.scene.fault !== null) this.#say(byId("remarks").textContent, "bad");
-    else if (isOver && this.watched.won) this.#say(`Won in ${counted(moves)}.`, "good");
-    else this.#say(leg < 0 ? "" : `Leg ${figures(leg + 1)}: ${this.scene.legs[leg][2]}`, "");
+    if (isOver && this.scene.fault !== null) this.say(byId("remarks").textContent, "bad");
+    else if (isOver && this.watched.won) this.say(`Won in ${counted(moves)}.`, "good");
+    else this.say(leg < 0 ? "" : `Leg ${figures(leg + 1)}: ${this.scene.legs[leg][2]}`, "");
   }
 
-  #showStanding() {
-    const { played, refusal } = this, isTeam = played.walkers.length > 1;
-    byId("count").textContent = counted(this.moves) + (isTeam ? `, walker ${this.walker + 1}` : "");
-    const canReturn = !this.moves && this.attempts.earlier.length > 0;
-    byId("undo").disabled = !this.moves && !canReturn;
-    byId("restart").disabled = !this.moves;
-    byId("hint").disabled = played.won;
-    byId("own-route").textContent = routeOf(played) || "none yet";
-    const words = standing(played, this.scene, this.winningMoves);
-    if (refusal) this.#say(`Not allowed: ${refusal}.`, "bad");
-    else this.#say(canReturn ? `Restarted; Undo brings your attempt back. ${words}` : words, played.won ? "good" : "");
-    this.#showAdvice();
+  showStanding() {
+    super.showStanding();
+    if (this.level.starts.length > 1) byId("count").append(`, walker ${this.walker + 1}`);
   }
 
-  #showAdvice() {
-    const { outlook } = this.adviser, { back = NONE } = outlook ?? {};
-    const [textContent, className] = advice(outlook, this.wantsHint, this.level.starts.length > 1);
-    Object.assign(byId("advice"), { textContent, className });
-    Object.assign(byId("rescue"), { hidden: back === NONE, textContent: `Undo ${counted(this.moves - back)}` });
-  }
-
-  #say(textContent, className) { Object.assign(byId("message"), { textContent, className }); }
-
-  redraw() { this.frame ??= requestAnimationFrame(() => this.#draw(performance.now())); }
-
-  #draw(now) {
+  drawFrame(now) {
     if (this.due !== null && now >= this.due) this.#advance(now);
-    if (this.motion && now - this.motion.started >= this.motion.time) this.motion = null;
+    if (this.motion) this.#moveOn(now);
     const { motion, isWatching, route } = this;
-    if (motion) {
-      const part = clamp((now - motion.started) / motion.time, 0, 1);
-      motion.progress = motion.undone ? 1 - part : part;
-    }
     const walker = isWatching ? route[Math.max(this.moves - 1, 0)]?.walker ?? 0 : this.walker;
     const trail = isWatching ? this.trail : this.ownTrail;
     this.map.draw(this.paints, this.game, { walker, motion, trail, isWatching });
-    const pointedAt = this.view.pointedAt;
-    byId("position").textContent = pointedAt ? `row ${pointedAt[0]}, column ${pointedAt[1]}` : "";
-    byId("follow").setAttribute("aria-pressed", this.view.following);
-    this.frame = null;
-    if (motion || this.due !== null) this.redraw();
+  }
+
+  #moveOn(now) {
+    const { motion, isSliding } = this, part = clamp((now - motion.started) / motion.time, 0, 1);
+    motion.progress = motion.undone ? 1 - part : part;
+    if (part === 1) this.motion = null;
+    if (isSliding && part === 1) this.update();
+    else if (isSliding) this.#showHoldings();
   }
 }
 
@@ -251,10 +204,15 @@ function hideUnused({ level, route, scene }) {
   const needs = new Set([...level.letters, level.starts.length > 1 && "walkers"]);
   for (const part of document.querySelectorAll("[data-needs]")) part.hidden = !needs.has(part.dataset.needs);
   byId("last-walker").textContent = level.starts.length;
+  byId("holdings").hidden = !level.readouts.length && !level.row_bits.length;
   byId("watch").hidden = byId("walk").hidden = !route.length && scene.fault === null;
 }
 
-const app = new App(JSON.parse(byId("scene").textContent));
-connect(app);
+const scene = JSON.parse(byId("scene").textContent), app = new App(scene, new Host(scene));
+const digits = [..."123456789"].map((digit) => [digit, () => app.choose(digit - 1)]);
+const letters = [..."TPW"].map((letter) => [letter.toLowerCase(), () => app.make(letter)]);
+byId("walker").onclick = () => app.choose((app.walker + 1) % app.level.starts.length);
+connect(app, Object.fromEntries([...digits, ...letters]));
 hideUnused(app);
-app.setMode(!byId("watch").hidden && !app.attempts.wasPlaying);
+app.setMode(!byId("watch").hidden && !app.attempts.isPlaying);
+app.host.opened(app);

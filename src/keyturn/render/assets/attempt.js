@@ -1,51 +1,32 @@
-// A player's game, and those given up by restarting. The tab keeps them all over a reload.
+// A player's moves, and the attempts given up by restarting. The tab keeps them all over a reload.
 
 const MOST_ATTEMPTS = 20;
 
-/** A game after the moves of a route. */
-function gameAfter(level, route) {
-  const game = new Game(level);
-  let walker = 0;
-  for (const char of route) {
-    if (char <= "9") walker = char - 1;
-    else game.move(char, walker);
-  }
-  return game;
-}
-
-/** A game's moves, as `keyturn verify` takes them. */
-function routeOf({ history, walkers }) {
-  const changes = (walker, at) => walkers.length > 1 && history[at - 1]?.walker !== walker;
-  return history.map(({ letter, walker }, at) => (changes(walker, at) ? walker + 1 : "") + letter).join("");
-}
-
 class Attempts {
-  /** `digest` tells this level from any other that the tab has shown, an earlier version of it included. */
-  constructor(level, digest) {
-    Object.assign(this, { level, key: `keyturn ${digest}` });
-    const saved = this.#stored((storage) => JSON.parse(storage.getItem(this.key)));
-    const { route = "", earlier = [], isPlaying = false } = saved ?? {};
-    Object.assign(this, { game: gameAfter(level, route), earlier, wasPlaying: isPlaying });
+  /** `key` tells this level from any other that the tab has shown. An attempt is the list of its moves' names. */
+  constructor(key) {
+    this.storage = stored("sessionStorage", `attempts ${key}`);
+    const { names = [], earlier = [], isPlaying = false } = this.storage.read() ?? {};
+    Object.assign(this, { names, earlier, isPlaying });
   }
 
-  restart() {
-    if (this.game.history.length) this.earlier = [...this.earlier, routeOf(this.game)].slice(-MOST_ATTEMPTS);
-    this.game = new Game(this.level);
+  /** If the level has changed, `names` may be longer than what can still be played. They stay until this is called. */
+  record(names) {
+    this.names = names;
+    this.#save();
   }
 
-  undoRestart() { this.game = gameAfter(this.level, this.earlier.pop()); }
-
-  save(isPlaying) {
-    const saved = { route: routeOf(this.game), earlier: this.earlier, isPlaying };
-    this.#stored((storage) => storage.setItem(this.key, JSON.stringify(saved)));
+  setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    this.#save();
   }
 
-  /** Storage may be empty, full or forbidden, and the page works without it. */
-  #stored(use) {
-    try {
-      return use(sessionStorage);
-    } catch {
-      return null;
-    }
+  giveUp() {
+    if (this.names.length) this.earlier = [...this.earlier, this.names].slice(-MOST_ATTEMPTS);
+  }
+
+  #save() {
+    const { names, earlier, isPlaying } = this;
+    this.storage.write({ names, earlier, isPlaying });
   }
 }

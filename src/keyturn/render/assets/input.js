@@ -1,11 +1,10 @@
 // What each button and each key does.
 
 function connectButtons(app) {
-  const { view, level } = app;
+  const { view } = app;
   const clicks = {
     "watch": () => app.setMode(true),
     "walk": () => app.setMode(false),
-    "theme": () => app.setTheme(!document.documentElement.classList.contains("dark")),
     "first": () => app.jump(0),
     "back": () => app.jump(app.moves - 1),
     "play": () => app.playOrPause(),
@@ -15,7 +14,7 @@ function connectButtons(app) {
     "restart": () => app.restart(),
     "hint": () => app.hint(),
     "rescue": () => app.rescue(),
-    "walker": () => app.choose((app.walker + 1) % level.starts.length),
+    "resume": () => app.undoRestart(),
     "zoom-in": () => view.zoom(1.5),
     "zoom-out": () => view.zoom(1 / 1.5),
     "fit": () => view.zoom(0),
@@ -30,8 +29,9 @@ function connectButtons(app) {
   speed.onpointerdown = () => speed.addEventListener("change", () => speed.blur(), { once: true });
 }
 
-function connectKeyboard(app) {
-  const click = (id) => () => byId(id).onclick(), make = (letter) => () => app.make(letter);
+/** `ownKeys` are those that only this kind of game is played with. */
+function connectKeyboard(app, ownKeys) {
+  const click = (id) => () => byId(id).onclick(), pad = (id) => () => byId(id).click();
   const always = {
     "+": click("zoom-in"), "=": click("zoom-in"), "-": click("zoom-out"), "0": click("fit"), "f": click("follow"),
   };
@@ -41,10 +41,8 @@ function connectKeyboard(app) {
     "arrowup": () => app.jumpByLeg(false), "arrowdown": () => app.jumpByLeg(true),
   };
   const playing = {
-    arrowup: make("U"), arrowdown: make("D"), arrowleft: make("L"), arrowright: make("R"), t: make("T"), p: make("P"),
-    w: make("W"), z: click("undo"), u: click("undo"), backspace: click("undo"), r: click("restart"),
-    h: click("hint"), b: click("rescue"),
-    ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => app.choose(digit - 1)])),
+    arrowup: pad("up"), arrowdown: pad("down"), arrowleft: pad("left"), arrowright: pad("right"), z: click("undo"),
+    u: click("undo"), backspace: click("undo"), r: click("restart"), h: click("hint"), b: click("rescue"), ...ownKeys,
   };
   const keptBy = { " ": "button", "arrowup": "select", "arrowdown": "select" }; // when that has the focus
   document.addEventListener("keydown", (event) => {
@@ -56,9 +54,8 @@ function connectKeyboard(app) {
   });
 }
 
-function connect(app) {
+function connect(app, ownKeys) {
   connectButtons(app);
-  connectKeyboard(app);
-  dark.onchange = () => app.setTheme(dark.matches);
-  app.setTheme(dark.matches);
+  connectKeyboard(app, ownKeys);
+  connectTheme(() => app.repaint());
 }

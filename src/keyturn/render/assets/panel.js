@@ -1,7 +1,6 @@
-// The words around the map: the variables and what is held, the legs, the legend, and whether the player can still win.
+// The words around the map: the variables and what is held, and the legs.
 
 const LEGS_A_PAGE = 100, MOST_LINES = 12;
-const MOVE_WORDS = { U: "go up", D: "go down", L: "go left", R: "go right", T: "turn", P: "press", W: "wait" };
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 function chip(words, hue) {
@@ -13,10 +12,13 @@ function chip(words, hue) {
 /** The rows or the columns whose flags are set. */
 const turnedLines = (game, bits) => [...bits.keys()].filter((line) => game.values[bits[line]]);
 
-function showHoldings(scene, game) {
-  const { task } = game, readouts = task.readouts.map(([sort, , program], at) => {
+const readoutValues = (game) => game.task.readouts.map(([, , program]) => Number(game.value(program, 0)));
+
+/** `values` are those of the readouts, which lag behind the game during a slide. */
+function showHoldings(scene, game, values) {
+  const { task } = game, readouts = task.readouts.map(([sort], at) => {
     const [words, hue] = scene.chips[at];
-    return { sort, words, hue, value: Number(game.value(program, 0)) };
+    return { sort, words, hue, value: values[at] };
   }).filter(({ sort, value }) => value > 0 || sort === "variable");
   readouts.sort((one, other) => inOrder(one.words, other.words));
   const ofSort = (wanted) => readouts.filter(({ sort }) => sort === wanted);
@@ -86,43 +88,4 @@ class LegList {
     number.style.borderColor = `var(--${colour})`;
     return element("li", {}, element("button", { onclick: () => this.seek(stop) }, number, words));
   }
-}
-
-/** Only a proved count is called the optimum. `shown` is the length of the page's own route, if that wins. */
-function target(result, shown) {
-  if (result?.status === "optimal") return { moves: result.moves, words: "the optimum" };
-  if (result?.status === "limit" && result.upper_bound !== null) {
-    return { moves: result.upper_bound, words: "the best route found (not proved shortest)" };
-  }
-  return shown === null ? null : { moves: shown, words: "the route shown" };
-}
-
-function standing(game, { result, instruction }, shown) {
-  const mark = target(result, shown), moves = game.history.length;
-  if (!game.won) {
-    if (result?.status === "unsolvable") return "This level cannot be won.";
-    return mark ? `${instruction}: ${mark.words} is ${counted(mark.moves)}.` : `${instruction}.`;
-  }
-  if (!mark) return `Won in ${counted(moves)}.`;
-  if (moves === mark.moves) return `Won in ${counted(moves)}, which equals ${mark.words}.`;
-  const gap = `${figures(Math.abs(moves - mark.moves))} ${moves > mark.moves ? "more" : "fewer"}`;
-  return `Won in ${counted(moves)}: ${gap} than ${mark.words}, which is ${figures(mark.moves)}.`;
-}
-
-/** An adviser's outlook in words, and their tone. That a game can be won is only said when a hint is asked for. */
-function advice(outlook, wantsHint, isTeam) {
-  if (!outlook) return [wantsHint ? "Searching\u2026" : "", ""];
-  if (outlook.status === "refused") return [wantsHint ? "No hints: some things here have no meaning yet." : "", ""];
-  if (outlook.status === "unknown") {
-    const cause = outlook.states ? `stopped at ${figures(outlook.states)} states` : "cannot run here";
-    return [`A way to win is not known: the search ${cause}.`, wantsHint ? "amber" : "faint"];
-  }
-  if (outlook.status === "lost") {
-    if (outlook.back === NONE) return ["No moves win this level, even from the start.", "bad"];
-    const doubt = outlook.isSafe ? "" : ` Whether it could after ${counted(outlook.back)} is not known.`;
-    return [`This game can no longer be won.${doubt}`, "bad"];
-  }
-  const { next, left, isShortest } = outlook, who = isTeam ? `with walker ${next.walker + 1}, ` : "";
-  const away = (isShortest ? "" : "at most ") + counted(left);
-  return [wantsHint ? `Hint: ${who}${MOVE_WORDS[next.letter]}. A win is ${away} away.` : "", "good"];
 }

@@ -36,6 +36,15 @@ class Task {
   action(tile, letter) { return tile.actions.find((action) => action.letter === letter.charCodeAt(0)); }
   isHome(name, cell) { return [ANY_BLOCK, name].includes(this.tile(cell).wants_block); }
 
+  /** A move's letter, after the digit of its walker if there are several. */
+  moveName({ letter, walker }) { return (this.starts.length > 1 ? walker + 1 : "") + letter; }
+
+  /** The names of a route's moves. */
+  split(route) {
+    if (this.starts.length === 1) return [...route.replaceAll("1", "")];
+    return [...`1${route}`.matchAll(/(\d)(\D*)/g)].flatMap(([, digit, letters]) => [...letters].map((each) => digit + each));
+  }
+
   /** The next cell in a direction, or NONE at an edge that does not wrap. */
   beside(cell, direction) {
     const { height, width } = this, [right, down] = OFFSETS[direction];
@@ -87,6 +96,7 @@ class Game {
   #nonzero = new Set(); // addresses
   work = 0; // steps tried, and parts of states copied
   hasCutAMove = false; // whether one was refused only for its length
+  afterStep = null; // is called after each step of a move, if it is set
 
   constructor(task) {
     Object.assign(this, { task, walkers: [...task.starts], blocks: new Map(), history: [] });
@@ -102,6 +112,18 @@ class Game {
     const { task } = this, [cell] = this.walkers;
     if (task.needs_exit && !this.holds(task.tile(cell).wins, cell)) return false;
     return !(task.needs_targets && this.#covered < task.targets) && task.goal.every((test) => this.holds(test, cell));
+  }
+
+  get cost() { return BigInt(this.history.length); }
+  get names() { return this.history.map((move) => this.task.moveName(move)); }
+
+  /** The moves so far, as `keyturn verify` takes them. */
+  get route() { return this.names.map((name, at, all) => (name[1] && all[at - 1]?.[0] === name[0] ? name[1] : name)).join(""); }
+
+  /** Makes the move of that name, as `move` does. */
+  play(name) {
+    const walker = name.length > 1 ? name[0] - 1 : 0;
+    return walker < this.walkers.length ? this.move(name.at(-1), walker) : "there is no such walker";
   }
 
   /** Programs 0 and 1 are the constants, and most others read one flag. */
@@ -227,6 +249,7 @@ class Game {
       steps.push(4 * here + direction);
       const fault = this.#run(tile.on_enter, there);
       if (fault !== null) return fault;
+      this.afterStep?.();
       here = there;
       direction = tile.onward[direction];
       if (direction === NONE) break;
@@ -321,4 +344,11 @@ class Game {
     if (value) this.#nonzero.add(address);
     else this.#nonzero.delete(address);
   }
+}
+
+/** A game after these moves, or after as many as are legal. */
+function gameAfter(task, names) {
+  const game = new Game(task);
+  names.every((name) => game.play(name) === null);
+  return game;
 }

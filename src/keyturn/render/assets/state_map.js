@@ -14,22 +14,24 @@ class StateMap {
   /** Makes a change, and leaves its opposite in its place. Layer 0 is the ground, and look 0 is nothing. */
   swap(change) {
     const [layer, row, column, look] = change, cell = row * this.scene.width + column, pieces = this.layers.get(layer);
+    if (row >= this.scene.height || column >= this.scene.width) return; // in play, `draw` may outgrow the page's map
     change[3] = pieces ? pieces.get(cell) ?? 0 : this.cells[cell];
     if (!pieces) [this.cells[cell], this.overview] = [look, null];
     else if (look) pieces.set(cell, look);
     else pieces.delete(cell);
   }
 
-  draw(paints, index) {
-    const { canvas, pen, view, scene } = this, ratio = devicePixelRatio, walker = scene.steps[index][3];
+  /** `track` has the walker's cell before the first move and after each, of which `index` are made. */
+  draw(paints, track, index, isFaulty) {
+    const { canvas, pen, view, scene } = this, ratio = devicePixelRatio, walker = track[index];
     [canvas.width, canvas.height] = [view.width, view.height].map((side) => Math.round(side * ratio));
     view.settle(walker ? [walker[1] + 0.5, walker[0] + 0.5] : [view.x, view.y]);
     this.size = view.scale * ratio;
     pen.translate(Math.round(canvas.width / 2 - view.x * this.size), Math.round(canvas.height / 2 - view.y * this.size));
     if (!view.isDetailed) this.#overview(paints);
     const labels = view.isDetailed ? this.#ground(paints) : [];
-    this.#line(paints, index, index + LINE_STEPS, 0.22);
-    this.#line(paints, Math.max(index - LINE_STEPS, 0), index, 0.85);
+    this.#line(paints, track.slice(index, index + LINE_STEPS + 1), 0.22);
+    this.#line(paints, track.slice(Math.max(index - LINE_STEPS, 0), index + 1), 0.85);
     for (const label of labels) this.#stamp(paints, ...label);
     for (const pieces of this.layers.values()) {
       for (const [cell, look] of pieces) {
@@ -38,7 +40,7 @@ class StateMap {
         else this.#fill(paints, colour, row, column);
       }
     }
-    if (scene.hasFault && walker && index === scene.steps.length - 1) this.#stamp(paints, scene.fault, ...walker);
+    if (isFaulty && walker) this.#stamp(paints, scene.fault, ...walker);
   }
 
   /** Returns the figures of the cells in view, which are drawn over the line. */
@@ -71,11 +73,11 @@ class StateMap {
     pen.drawImage(this.overview.image, 0, 0, width * size, height * size);
   }
 
-  #line(paints, first, last, globalAlpha) {
+  #line(paints, track, globalAlpha) {
     const { pen, size } = this, lineWidth = Math.max(size * 0.11, 2 * devicePixelRatio);
     let isDown = false;
     pen.beginPath();
-    for (const [, , , at] of this.scene.steps.slice(first, last + 1)) {
+    for (const at of track) {
       if (at) pen[isDown ? "lineTo" : "moveTo"]((at[1] + 0.5) * size, (at[0] + 0.5) * size);
       isDown = at !== null;
     }

@@ -8,6 +8,7 @@ from typing import Any
 
 from keyturn.formats import text
 from keyturn.support.errors import LevelError, Place
+from keyturn.support.paths import is_file
 
 MAX_DEPTH = 100
 _LARGEST = 2**40  # far past any map, and small enough for exact arithmetic on pixels
@@ -113,7 +114,7 @@ class DocumentNode:
     def linked_file(self, field: str, what: str, folder: str) -> str:
         """The path of a file that this one names. It must be a plain file: a device or a pipe may never end."""
         path = os.path.normpath(os.path.join(folder, self.text(field).replace("\\", "/")))
-        if not os.path.isfile(path):
+        if not is_file(path):
             raise self.place(field).error(f"the {what} {self.text(field)!r} is missing: there is no file {path}")
         return path
 

@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 
 from keyturn.formats import text
 from keyturn.formats.editors.raw.document import DocumentNode, XmlElement, read_json
 from keyturn.formats.editors.raw.values import EnumFlags, EnumName, Reference, UntypedNumber, flattened, items_of
 from keyturn.formats.editors.tiled import tmx
-from keyturn.support.paths import relative_path
+from keyturn.support.paths import files_in, relative_path
 
 Properties = dict[str, object]
 
@@ -153,7 +152,7 @@ def projects_of(map_path: str) -> list[Project]:
     """The nearest, beside a map or in a folder above it. Of several there, those whose folders hold the map."""
     path = os.path.abspath(map_path)
     folder = os.path.dirname(path)
-    while not (names := _project_names(folder)):
+    while not (names := files_in(folder, r"^[^.].*\.tiled-project$")):
         if folder == (folder := os.path.dirname(folder)):
             return [Project()]
     shown = folder if os.path.isabs(map_path) else relative_path(folder)
@@ -179,13 +178,3 @@ def _object_types(project: DocumentNode, folder: str) -> Iterable[DocumentNode]:
     if root.text("type", "") != "objecttypes":
         raise root.error("the project names this as its objectTypesFile, and it holds no object types")
     return root.children("objecttypes")
-
-
-def _project_names(folder: str) -> list[str]:
-    with suppress(OSError), os.scandir(folder) as files:
-        return sorted(
-            file.name
-            for file in files
-            if file.name.endswith(".tiled-project") and file.name[0] != "." and file.is_file()
-        )
-    return []

@@ -15,6 +15,7 @@ from keyturn.formats.editors.raw.turns import Turn
 from keyturn.formats.editors.tiled import tmx
 from keyturn.formats.editors.tiled.objects import outline_of, rotation_of
 from keyturn.formats.editors.tiled.project import Project, Properties, class_of
+from keyturn.support.paths import is_file
 
 _ID_BITS = 0x0FFFFFFF  # the four bits above them flip and turn the picture
 _MAX_TEMPLATE_CHAIN = 16
@@ -117,7 +118,7 @@ class Tileset:
 def _png_size(path: str) -> Point:
     """(0, 0) for any other file, or none."""
     with suppress(OSError, struct.error):
-        if os.path.isfile(path):
+        if is_file(path):
             with open(path, "rb") as file:
                 signature, width, height = struct.unpack(">4s12xII", file.read(24))
             if signature == b"\x89PNG":

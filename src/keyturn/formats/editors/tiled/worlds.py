@@ -10,7 +10,7 @@ from keyturn.formats.editors.raw.document import DocumentNode
 from keyturn.formats.editors.raw.raw_level import LevelEntry, RawLevel
 from keyturn.formats.editors.raw.shapes import Box, Point
 from keyturn.support.errors import LevelError
-from keyturn.support.paths import relative_path
+from keyturn.support.paths import files_in, relative_path
 
 
 def is_world(root: DocumentNode) -> bool:
@@ -29,13 +29,13 @@ def world_maps(root: DocumentNode, source: str) -> Iterator[tuple[str, Point, Do
             raise node.wrong("regexp", "a regular expression") from None
         if pattern.groups != 2:
             raise node.wrong("regexp", "a regular expression with two groups, for x and y")
-        for name in sorted(os.listdir(folder or ".")):
-            if (found := pattern.search(name)) and os.path.isfile(path := os.path.join(folder, name)):
+        for name in files_in(folder, pattern.pattern):
+            if found := pattern.search(name):
                 x, y = (
                     _whole(digits) * node.whole(f"multiplier{axis}", 1) + node.whole(f"offset{axis}", 0)
                     for digits, axis in zip(found.groups(""), "XY", strict=True)
                 )
-                yield path, (x, y), node
+                yield os.path.join(folder, name), (x, y), node
 
 
 def _whole(digits: str) -> int:
