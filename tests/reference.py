@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from keyturn import verify
 from keyturn.mechanics.keys import in_hand
 from keyturn.mechanics.terrain import Floor
-from keyturn.model.moves import TILE_MOVES
+from keyturn.model.moves import TILE_MOVES, Happening
 from keyturn.rules.game import Game, State
 from keyturn.rules.protocol import IllegalMoveError
 
@@ -80,6 +80,41 @@ def lost_states(level, explored=None):
 def without_key(level, at):
     """Floor takes its place, and keeps the fields that any tile can have."""
     return level.with_tiles({at: Floor(**level.tile(at).common_fields())})
+
+
+def _uses(level, at, before, move, after):
+    tile, changed = level.tile(at), {key for key, _ in before.memory ^ after.memory}
+    pushes = [event for event in move.events if event.what is Happening.PUSHED]
+    if tile.type == "key":
+        return ("taken", at) in changed
+    if tile.type != "switch":
+        return any(push.at == at for push in pushes) if tile.block else at in move.path[1:]
+    if tile.on == "press":
+        return move.name == "P" and move.path == [at] and any(("channel", name) in changed for name in tile.name)
+    if tile.on == "enter":
+        return (Happening.CHANGED, at, None, None) in move.events
+    crossed = move.path[1:]
+    for push in pushes:
+        crossed.append(push.at)
+        while crossed[-1] != push.to:
+            crossed.append(level.beside(crossed[-1], push.direction))
+    return at in crossed
+
+
+def least_moves_without(level, cells, most=None):
+    """Of the routes that use none of the cells: no key picked up, switch flipped, block moved or tile entered."""
+    distances = {Game(level).state: 0}
+    queue = deque(distances)
+    while queue:
+        if is_won(level, state := queue.popleft()):
+            return distances[state]
+        for move, after in successors(level, state):
+            if after not in distances and not any(_uses(level, at, state, move, after) for at in cells):
+                distances[after] = distances[state] + 1
+                queue.append(after)
+        if most is not None and len(distances) > most:
+            raise TooManyStatesError
+    return None
 
 
 def assert_exact(level, route):

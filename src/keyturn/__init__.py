@@ -23,7 +23,7 @@ from keyturn.solver import solve
 from keyturn.support.errors import LevelError
 
 if TYPE_CHECKING:
-    from keyturn.checker import KeyWorth, Report, SoftLock, check
+    from keyturn.checker import Bypass, KeyWorth, Report, SoftLock, check
     from keyturn.formats.writer import dumps
     from keyturn.generator import generate
     from keyturn.model.state import STEPS, Grid, Illegal, State
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 __all__ = [
     "STEPS",
+    "Bypass",
     "Grid",
     "Illegal",
     "KeyWorth",

@@ -7,6 +7,7 @@ from keyturn.model.level import Level
 
 ON_DEMAND = {  # the public names that load late, with their modules
     "STEPS": "model.state",
+    "Bypass": "checker",
     "Grid": "model.state",
     "Illegal": "model.state",
     "KeyWorth": "checker",

@@ -1,3 +1,6 @@
+import json
+import pickle
+
 import pytest
 from strategies import LEGEND, level_file
 
@@ -42,3 +45,34 @@ def test_digits_choose_the_walker_and_are_free():
     level = keyturn.loads("a@#@Ab")
     assert keyturn.verify(level, "L2RR") == (True, 3, None, 3)
     assert keyturn.verify(level, "1L").reason.endswith("with keys still to find: b")
+
+
+@pytest.mark.parametrize(
+    ("route", "expected", "reason"),
+    [
+        ("RURR", (True, 3, 1), None),
+        ("LPRRRLL", (True, 3, 4), None),
+        ("URU", (False, 1, 2), "the route ends after 1 move at row 0, column 1, which is not an exit"),
+        ("URxRR", (False, 1, 1), "move 3 (x) is illegal: 'x' is not a move; the moves are U, D, L, R, T and P"),
+    ],
+)
+def test_skipping_illegal_moves(route, expected, reason):
+    verdict = pickle.loads(pickle.dumps(keyturn.verify(keyturn.loads("0..1"), route, skip_illegal=True)))
+    assert (verdict.ok, verdict.moves, verdict.skipped, verdict.reason) == (*expected, reason)
+
+
+def test_skipping_on_the_command_line_and_with_rules_in_python(run, tmp_path):
+    done = run("verify", "--skip-illegal", "RURR", stdin="0..1")
+    assert (done.returncode, done.stdout) == (0, "ok: the route wins in 3 moves (1 illegal move skipped)\n")
+    rules = """
+from keyturn import Illegal, State
+MOVES = ["on", "back"]
+def start(text): return State(at=0)
+def won(state): return state.at == 2
+def step(state, name):
+    state.at += 1 if name == "on" else -1
+    if state.at < 0: raise Illegal
+"""
+    (tmp_path / "line.py").write_text(rules)
+    done = run("verify", "--json", "--skip-illegal", "--rules", "line.py", "back back on on", stdin="x")
+    assert json.loads(done.stdout) == {"level": "-", "ok": True, "moves": 2, "reason": None, "cost": 2, "skipped": 2}

@@ -3,11 +3,11 @@
 from keyturn.checker.as_written import refusal_report
 from keyturn.checker.examination import Examination
 from keyturn.checker.judgement import Judgement
-from keyturn.checker.report import KeyWorth, Report, SoftLock
+from keyturn.checker.report import Bypass, KeyWorth, Report, SoftLock
 from keyturn.model.level import Level
 from keyturn.model.result import DEFAULT_MEMORY_LIMIT, Limits
 
-__all__ = ["KeyWorth", "Report", "SoftLock", "check"]
+__all__ = ["Bypass", "KeyWorth", "Report", "SoftLock", "check"]
 
 
 def check(
@@ -19,7 +19,7 @@ def check(
     solution: str | None = None,
     strict: bool = False,
 ) -> Report:
-    """Solve a level, look for a soft-lock, and weigh each key.
+    """Solve a level, look for a soft-lock and for ways round its `required` tiles, and weigh each key.
 
     A level that holds something without a meaning fails unsolved: its `reason` names each such thing.
 
@@ -28,7 +28,7 @@ def check(
         time_limit: In seconds, for all of that together; or None.
         memory_limit: In MiB, or None.
         allow_soft_locks: Report a soft-lock, but not as a fault. The level itself may say so too.
-        solution: A route that must win, in place of the level's own `solution`.
+        solution: A route that must win, in place of the level's own `solution`. It is compared with the optimum.
         strict: Make a fault of each of the level's assumptions. Its mapping may say so too.
 
     >>> import keyturn

@@ -49,4 +49,5 @@ def refusal_report(level: Level, strict: bool) -> Report | None:
         keys=[],
         faults=faults_as_written(level, strict),
         assumptions=level.assumptions,
+        bypasses=[],
     )

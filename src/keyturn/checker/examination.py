@@ -9,6 +9,7 @@ from keyturn.model.grid import Position
 from keyturn.model.level import Level
 from keyturn.model.result import Limit, Limits, Result, Watcher
 from keyturn.rules.replay import confirm
+from keyturn.rules.usage import used_cells
 from keyturn.solver.dispatch import puzzle_of
 from keyturn.solver.jobs import Outcome, solve_batch
 from keyturn.solver.puzzle import Puzzle, Reach, run
@@ -36,6 +37,7 @@ class Examination:
         self.soft_lock_cost = 0  # of its route
         self.soft_lock_remark = ""  # on the limit, if its search met one
         self.notes: list[str] = []  # on the lines of a rules file that made the searches slow
+        self._used: tuple[str | None, set[Position] | None] = None, None  # a route, and the cells that it uses
 
     @property
     def result(self) -> Result:
@@ -60,11 +62,17 @@ class Examination:
             outcome = earlier if earlier.result.route else Outcome.overdue(self.limits, outcome.result.lower_bound)
         self.outcome = outcome
 
-    def solved(self, puzzle: Puzzle, share: float) -> Outcome:
-        (outcome,) = solve_batch([puzzle], self.limits, self.watcher, self.clock.withheld(share))
+    def solved(self, puzzle: Level | Puzzle, share: float, *, explains: bool = True) -> Outcome:
+        (outcome,) = solve_batch([puzzle], self.limits, self.watcher, self.clock.withheld(share), explains=explains)
         self.expansions += outcome.expansions
         self.notes += outcome.notes
         return outcome.accepted()
+
+    def used_cells(self) -> set[Position] | None:
+        """Those that the best route uses, or None if there is no route."""
+        if (route := self.result.route) is not None and route != self._used[0]:
+            self._used = route, used_cells(self.level, route)
+        return self._used[1]
 
     def find_soft_lock(self, share: float = 1) -> None:
         budget = self._budget(share)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from keyturn.checker.as_written import faults_as_written
+from keyturn.checker.bypasses import BypassSearch
 from keyturn.checker.clock import FIRST_SHARE, Parts
+from keyturn.checker.comparison import SolutionComparing
 from keyturn.checker.examination import Examination
 from keyturn.checker.key_worths import SECONDS_TO_LIST_A_KEY, KeyWeighing
 from keyturn.checker.report import Report
-from keyturn.checker.wording import describe_par, describe_soft_lock, losing_move
+from keyturn.checker.wording import bypass_faults, describe_par, describe_soft_lock, losing_move
 from keyturn.model.result import Limit
 from keyturn.rules.replay import Verdict, verify
 from keyturn.support.deadline import Deadline, OverdueError, check_deadline
@@ -19,7 +21,9 @@ class Judgement:
     def __init__(self, examination: Examination, solution: str | None = None) -> None:
         self.examination = examination
         self.weighing = KeyWeighing(examination)
+        self.bypassing = BypassSearch(examination)
         self.solution: Verdict | None = None
+        self.comparing: SolutionComparing | None = None  # of a solution that wins
         self.loss = ""  # the soft-lock's last move, in words
         clock = examination.clock
         clock.reserved = min(len(self.weighing.keys) * SECONDS_TO_LIST_A_KEY, (clock.limits.seconds or 0) / 2)
@@ -31,12 +35,14 @@ class Judgement:
         except OverdueError:
             limits = [Limit.TIME, examination.soft_lock_limit, examination.reach.stopped_by]
             limits += [each.stopped_by for each in (examination.outcome, *self.weighing.without.values())]
+            limits += [each.stopped_by for each in self.bypassing.without.values()]
         self.limits_met = {limit for limit in limits if limit is not None}
 
     def _search(self, solution: str | None) -> None:
         check_deadline()
         if solution is not None:
             self.solution = verify(self.examination.level, solution)
+            self.comparing = SolutionComparing(self.examination, solution, self.solution) if self.solution else None
         if not self.examination.is_compiled:
             raise OverdueError
         clock = self.examination.clock
@@ -46,9 +52,12 @@ class Judgement:
 
     def _parts(self) -> Parts:
         examination = self.examination
+        if self.comparing is not None:
+            self.comparing.update()
         return [
             (examination.solve, examination.outcome.stopped_by),
             (self._find_soft_lock, examination.soft_lock_limit),
+            *self.bypassing.parts(),
             *self.weighing.parts(),
         ]
 
@@ -61,7 +70,9 @@ class Judgement:
 
     def report(self, allow_soft_locks: bool = False, strict: bool = False) -> Report:
         examination, level = self.examination, self.examination.level
-        faults = [*self._faults(allow_soft_locks or level.settings.allow_soft_locks), *faults_as_written(level, strict)]
+        bypasses = self.bypassing.bypasses()
+        faults = list(self._faults(allow_soft_locks or level.settings.allow_soft_locks))
+        faults += [*bypass_faults(level, bypasses), *faults_as_written(level, strict)]
         report = Report(
             level.name,
             **examination.result._asdict(),
@@ -72,6 +83,9 @@ class Judgement:
             faults=faults,
             limit=self._describe_limits(),
             assumptions=level.assumptions,
+            bypasses=bypasses,
+            required_unproved=self.bypassing.undecided(),
+            solution=None if self.comparing is None else self.comparing.comparison(),
         )
         return report._replace(ok=not faults and report.is_complete)
 

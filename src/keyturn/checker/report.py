@@ -39,6 +39,44 @@ class KeyWorth(NamedTuple):
     moves_without: int | None
 
 
+class Bypass(NamedTuple):
+    """A way to win without a tile that is marked `required`."""
+
+    at: Position  # of a group, its first cell
+    route: str
+
+    @property
+    def shortest(self) -> bool:
+        """False if a limit came before the route was proved to be a shortest one that does not use the tile."""
+        return True
+
+
+class UnprovedBypass(Bypass):
+    """One that was found before a limit."""
+
+    __slots__ = ()
+
+    @property
+    def shortest(self) -> bool:
+        return False
+
+
+class LeftOut(NamedTuple):
+    """A thing that the solution uses, and the optimal route does not."""
+
+    type: str
+    at: Position
+
+
+class Comparison(NamedTuple):
+    """A winning solution beside the optimum. None of it is a fault."""
+
+    moves: int
+    cost: int
+    excess: int | None = None  # its cost less the optimum; None unless that is proved
+    left_out: list[LeftOut] | None = None  # None if a limit came first
+
+
 class Report(NamedTuple):
     """The outcome of `keyturn.check`. It has the fields of a `Result` too."""
 
@@ -57,6 +95,9 @@ class Report(NamedTuple):
     limit: str | None = None  # which limit some part met
     assumptions: tuple[Assumption, ...] = ()  # what the reader moved, left out or found no meaning for
     cost: int | None = None
+    bypasses: list[Bypass] = []  # noqa: RUF012 (`check` gives each report a list of its own)
+    required_unproved: tuple[Position, ...] = ()  # required tiles for which a limit came before any answer
+    solution: Comparison | None = None  # if there is one, and it wins
 
     @property
     def is_complete(self) -> bool:
@@ -67,6 +108,14 @@ class Report(NamedTuple):
         return keys_known and "limit" not in (self.status, self.soft_lock.status)
 
     def as_json(self) -> dict[str, object]:
-        soft_lock = self.soft_lock._asdict() | ({} if self.soft_lock.shortest else {"shortest": False})
         keys, assumptions = ([each._asdict() for each in records] for records in (self.keys, self.assumptions))
-        return {**self._asdict(), "soft_lock": soft_lock, "keys": keys, "assumptions": assumptions}
+        fields = {**self._asdict(), "keys": keys, "assumptions": assumptions}
+        if self.solution is not None:
+            things = self.solution.left_out
+            left_out = None if things is None else [each._asdict() for each in things]
+            fields["solution"] = self.solution._asdict() | {"left_out": left_out}
+        return fields | {"soft_lock": _with_doubt(self.soft_lock), "bypasses": list(map(_with_doubt, self.bypasses))}
+
+
+def _with_doubt(found: SoftLock | Bypass) -> dict[str, object]:
+    return found._asdict() | ({} if found.shortest else {"shortest": False})

@@ -1,15 +1,19 @@
 """What `check` finds, in words."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from keyturn.checker.report import KeyWorth, Report, SoftLock
+from keyturn.checker.report import Bypass, Comparison, KeyWorth, Report, SoftLock
 from keyturn.mechanics.exits import Exit
+from keyturn.model.grid import describe
 from keyturn.model.level import Level
 from keyturn.model.result import Result
 from keyturn.rules.protocol import IllegalMoveError
 from keyturn.rules.replay import Replay, count_moves, describe_length, failed_replay, rules_of
 from keyturn.support.errors import counted
+
+MOST_LISTED = 20  # of bypasses, and of things left out. JSON has them all.
 
 
 def describe_par(level: Level, result: Result | Report) -> str | None:
@@ -39,6 +43,38 @@ def describe_route(level: Level, route: str, cost: int) -> str:
 def describe_doubt(level: Level) -> str:
     """Of a soft-lock that was found before a limit."""
     return "not proved cheapest" if level.has_own_rules else "not proved shortest"
+
+
+def describe_bypass(level: Level, bypass: Bypass) -> tuple[str, str]:
+    """What it leaves out, and its route."""
+    doing, noun = level.tile(bypass.at).use_in_words()
+    moves, doubt = counted(count_moves(level, bypass.route), "move"), "" if bypass.shortest else ", not proved shortest"
+    way = f"in {moves}{doubt}: {bypass.route}".removesuffix(": ")
+    return f"it can be won without {doing} the required {noun} at {describe(bypass.at)}", way
+
+
+def bypass_faults(level: Level, bypasses: list[Bypass]) -> Iterator[str]:
+    for bypass in bypasses[:MOST_LISTED]:
+        yield "bypass: " + ", ".join(describe_bypass(level, bypass))
+    if more := bypasses[MOST_LISTED:]:
+        yield f"bypass: {counted(len(more), 'more required tile')} can be left out"
+
+
+def describe_excess(level: Level, comparison: Comparison) -> str:
+    """To follow 'wins in 11 moves'."""
+    if not comparison.excess:
+        return "" if comparison.excess is None else ", which is optimal"
+    if level.has_own_rules:
+        return f", which costs {comparison.excess:,} more than the optimum"
+    return f", {comparison.excess:,} more than the optimum"
+
+
+def describe_left_out(report: Report) -> str | None:
+    if report.solution is None or not (left_out := report.solution.left_out):
+        return None
+    things = [f"the {each.type} at {describe(each.at)}" for each in left_out[:MOST_LISTED]]
+    things += [f"{len(left_out) - MOST_LISTED:,} more"] if left_out[MOST_LISTED:] else []
+    return f"the optimum, {report.moves}, leaves out {' and '.join(things) if len(things) < 3 else '; '.join(things)}"
 
 
 def losing_move(level: Level, route: str) -> str:

@@ -1,18 +1,27 @@
 """The report of `keyturn check`, for a designer to read at a glance."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from rich.console import Console
 from rich.text import Text
 
 from keyturn.checker import Report
 from keyturn.checker.as_written import is_fault, slips
-from keyturn.checker.wording import describe_doubt, describe_par, describe_route
+from keyturn.checker.wording import (
+    MOST_LISTED,
+    describe_bypass,
+    describe_doubt,
+    describe_excess,
+    describe_left_out,
+    describe_par,
+    describe_route,
+)
 from keyturn.cli.findings import Checked, Findings, Reporter
 from keyturn.cli.key_table import key_table, plain_text
 from keyturn.cli.shared import BAD_INPUT, COST, DONE, FAULT, LIMIT, describe_bounds, unit_of
 from keyturn.model.assumptions import Meaningless, MissingMechanic
+from keyturn.model.grid import describe
 from keyturn.model.level import Level
 from keyturn.rules.replay import describe_length
 from keyturn.support.errors import counted
@@ -98,11 +107,15 @@ def _lines(checked: Checked, allow_soft_locks: bool, unit: str) -> list[tuple[st
     lines = [("cost" if unit == COST else "moves", _optimum(level, report, unit))]
     if (verdict := checked.solution) is not None:
         wins = f"wins in {describe_length(verdict.moves, verdict.cost)}"
+        wins += describe_excess(level, report.solution) if report.solution else ""
         lines.append(
             ("solution", plain_text(wins) if verdict.ok else plain_text(f"does not win: {verdict.reason}", "red"))
         )
+    if (left_out := describe_left_out(report)) is not None:
+        lines += [("note", plain_text(left_out, "yellow")), ("", plain_text(f"by the route {report.route}", "dim"))]
     if report.status != "unsolvable":
         lines += _soft_lock(checked, allow_soft_locks or level.settings.allow_soft_locks)
+        lines += _labelled("bypass", _bypasses(level, report))
     lines += _labelled("keys", key_table(level, report, checked.key_groups))
     is_told = report.status == "limit" and (not level.has_own_rules or report.limit == report.reason)
     if report.limit is not None and not is_told:
@@ -123,6 +136,19 @@ def _optimum(level: Level, report: Report, unit: str) -> Text:
     if (fault := describe_par(level, report)) is not None:
         return line + plain_text(f" ({fault})", "red")
     return line + plain_text(" (par)" if report.moves is not None and report.par is not None else "", "dim")
+
+
+def _bypasses(level: Level, report: Report) -> Iterator[Text]:
+    for bypass in report.bypasses[:MOST_LISTED]:
+        words, way = describe_bypass(level, bypass)
+        yield from (plain_text(words, "red"), plain_text(way, "dim"))
+    if more := report.bypasses[MOST_LISTED:]:
+        yield plain_text(f"{len(more):,} more (--json lists them)", "red")
+    if unproved := report.required_unproved:
+        others = f" and {len(unproved) - 1:,} more" if unproved[1:] else ""
+        yield plain_text(f"not proved for {describe(unproved[0])}{others}: a limit came first", "yellow")
+    elif not report.bypasses and any(tile.required for tile in level.legend.values()):
+        yield plain_text("none")
 
 
 def _soft_lock(checked: Checked, allowed: bool) -> list[tuple[str, Text]]:

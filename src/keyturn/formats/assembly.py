@@ -139,6 +139,8 @@ def _check_ends(level: Level) -> None:
             f" and keys of up to {MAX_PLAIN_NAMES} names",
             starts[1],
         )
+    if len(starts) > 1 and (at := next((at for at in starts if level.tile(at).required), None)):
+        raise LevelFaultError(f"the start at {describe(at)} cannot be required, as there are several walkers", at)
     if level.goal == "exit" and not any(tile.is_exit for tile in level.legend.values()):
         raise LevelFaultError("there is no exit: give an exit tile, or `exits = [[row, column]]`")
 
@@ -189,7 +191,9 @@ def _maxima(level: Level) -> dict[str, int]:
 
 def _check_state_size(level: Level) -> None:
     """The specialised kernels have no such limit."""
-    if level.is_plain() or level.is_rooms() or (bits := state_bits(level.derived(search_task))) <= MAX_STATE_BITS:
+    if level.is_plain() or level.is_rooms():
+        return
+    if (bits := state_bits(level.unmarked().derived(search_task))) <= MAX_STATE_BITS:
         return
     raise LevelFaultError(
         f"a state of this level takes {bits:,} bits, over the limit of {MAX_STATE_BITS:,}: one for each key, spending"

@@ -11,7 +11,7 @@ from importlib import import_module
 from types import ModuleType
 
 from keyturn.mechanics.tile import FUNCTIONS, GOALS, TILE_TYPES, Function, Goal, Tile
-from keyturn.support.fields import Fields
+from keyturn.support.fields import FieldError, Fields
 
 
 @cache
@@ -48,4 +48,6 @@ def tile_from(table: Mapping[str, object]) -> Tile:
     fields.allow("type", *type.TYPES)
     tile = type(**type.stated_in(fields))
     tile.check_fields(fields)
+    if tile.required_group is not None and not tile.required:
+        raise FieldError("required_group", f"the 'required_group' of {fields.owner} needs `required = true`")
     return tile

@@ -23,6 +23,7 @@ _ARROWS = (  # for each direction
 
 class Conveyor(Tile):
     type = "conveyor"
+    is_ground = True
     direction: str = field(choice(*WORDS))
 
     def suggested_characters(self) -> str:

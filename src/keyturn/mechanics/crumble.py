@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 class Crumble(Tile):
     type = "crumble"
+    is_ground = True
     deadly: bool = field(FLAG, default=False)
 
     def suggested_characters(self) -> str:

@@ -143,6 +143,9 @@ class Key(Tile):
     def takes_block(self, game: Game, at: Position) -> bool:
         return game["taken", at] == 1
 
+    def use_in_words(self) -> tuple[str, str]:
+        return "picking up", self.type
+
     def compile(self, code: TileCode) -> None:
         taken = taken_flags(code.task, self.name)
         code.assign_on_entry(taken, 1)
@@ -223,6 +226,10 @@ class Door(Tile):
 
     def takes_block(self, game: Game, at: Position) -> bool:
         return self._is_opened(game, at)
+
+    @property
+    def usage_group(self) -> tuple[str, str] | None:
+        return super().usage_group or (None if self.group is None else ("door", self.group))
 
     def compile(self, code: TileCode) -> None:
         is_open = code.changed = compile_in_hand(code.task, self.key) >= self.count

@@ -85,6 +85,7 @@ class Portal(Tile):
 
 class Landing(Tile):
     type = "landing"
+    is_ground = True
     is_point = True
     name: str = field(NAME)
 

@@ -38,6 +38,7 @@ def _turnable_lines(level: Level) -> tuple[list[int], list[int]]:
 
 class Room(Tile):
     type = "room"
+    is_ground = True
     holds_start = True
     open: str = field(choice(*_TURNED))
     exit: bool = field(None, default=False)

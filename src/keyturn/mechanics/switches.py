@@ -103,6 +103,36 @@ class Switch(Tile):
     def takes_block(self, game: Game, at: Position) -> bool:
         return True
 
+    def is_used_by(self, game: Game, what: Happening | None) -> bool:
+        """A held switch is flipped by whatever comes onto it; any other, when it changes a channel."""
+        if self.on == "press":
+            return what is Happening.PRESSED and any(game.has_changed(("channel", each)) for each in self.name)
+        return what is Happening.CHANGED if self.on == "enter" else what in (None, Happening.PUSHED)
+
+    def forbid_use(self, code: TileCode) -> None:
+        task = code.task
+        if self.on == "hold":
+            super().forbid_use(code)
+            if any(tile.is_slippery(task.level) for tile in task.level.legend.values()):
+                # To refuse a sliding block would stop it in a new place. So it is taken, and the game is then lost.
+                code.swallow_once(touched := code.own_flag("touched"))
+                task.goal.append(touched.count().equals(0))
+            else:
+                code.take_block_if(False)
+        elif self.once:
+            all_on = code.changed  # it then flips nothing, but its other fields still act, and a press passes time
+            if self.on == "enter":
+                code.safe_if(all_on, "the switch would be flipped")
+            else:
+                code.allow_only_if("P", all_on)
+        elif self.name and self.on == "enter":
+            super().forbid_use(code)
+        elif self.name:
+            del code.actions["P"]
+
+    def use_in_words(self) -> tuple[str, str]:
+        return "flipping", self.type
+
     def compile(self, code: TileCode) -> None:
         code.take_block_if(True)
         code.changed = reduce(

@@ -35,6 +35,7 @@ Wall.TYPES = {}  # a wall takes none of the common fields
 
 class Floor(Tile):
     type = "floor"
+    is_ground = True
     holds_start = True
     block: bool | str = field(BLOCK, default=False)
 

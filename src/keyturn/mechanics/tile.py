@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from keyturn.model.code_fields import assignments, expressions_in, test
 from keyturn.model.grid import WORDS, Direction, Position, describe
-from keyturn.support.fields import FLAG, Fields, FieldType, Record, field, flag_or_text
+from keyturn.support.fields import FLAG, NAME, Fields, FieldType, Record, field, flag_or_text
 
 if TYPE_CHECKING:
     from keyturn.model.expressions import Assignments, Expression
@@ -64,6 +64,7 @@ class Tile(Record):
     type: ClassVar[str]
     holds_start: ClassVar[bool] = False  # `start = [row, column]` may lie on it
     is_point: ClassVar[bool] = False  # in an editor it takes only the cell that holds its centre
+    is_ground: ClassVar[bool] = False  # it covers areas, so which of its cells a route crosses is not worth telling
 
     slide: bool | None = field(FLAG, default=None)  # None means the level's own `slide`
     closed: tuple[str, ...] = field(SIDES, default=())
@@ -73,6 +74,9 @@ class Tile(Record):
     rest_if: Expression | None = field(test(), default=None)
     on_enter: Assignments | None = field(assignments(visited=True), default=None)
     on_press: Assignments | None = field(assignments(), default=None)
+    required: bool = field(FLAG, default=False)  # `check` fails a level that can be won without using it
+    required_group: str | None = field(NAME, default=None)  # using one tile of the group is enough
+    is_avoided: bool = field(None, default=False)  # only in the search for a bypass: no move may use it
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -102,7 +106,7 @@ class Tile(Record):
         return self.type if self.is_basic() else ""
 
     def is_basic(self) -> bool:
-        return not (self.slide or self.closed or self.block or any(self.code()))
+        return not (self.slide or self.closed or self.block or self.is_avoided or any(self.code()))
 
     @property
     def is_exit(self) -> bool:
@@ -168,6 +172,28 @@ class Tile(Record):
     def swallow(self, game: Game, at: Position) -> bool:
         """A block has entered. Return whether it vanishes."""
         return False
+
+    # Being used
+
+    @property
+    def usage_group(self) -> tuple[str, str] | None:
+        """What it shares with the other tiles that count as one thing with it, if there can be any."""
+        return None if self.required_group is None else ("required", self.required_group)
+
+    def is_used_by(self, game: Game, what: Happening | None) -> bool:
+        """Whether an event of the last move on this cell uses the tile. None stands for the walker's entry.
+
+        The first entry is also what picks up a key, and what moves the block that starts here.
+        """
+        return what is None
+
+    def forbid_use(self, code: TileCode) -> None:
+        """The compiled form of that: make each move that uses the tile illegal, and change no other."""
+        code.safe_if(False, "the tile would be used")
+
+    def use_in_words(self) -> tuple[str, str]:
+        """What using it is, and what is used: ('picking up', 'key')."""
+        return ("moving", "block") if self.block else ("entering", self.type)
 
     # The compiled form
 

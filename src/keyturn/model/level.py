@@ -199,6 +199,10 @@ class Level:
     def _notes(self) -> dict[str, object]:
         return {name: vars(self)[name] for name in _NOTES if name in vars(self)}
 
+    def unmarked(self) -> Level:
+        """The same level without its `required` marks, which are not part of its rules."""
+        return self.derived(_without_marks) if any(tile.required for tile in self.legend.values()) else self
+
     def with_tiles(self, tiles: Mapping[Position, Tile], starts: tuple[Position, ...] | None = None) -> Level:
         """The same level with some cells replaced. It is not checked again."""
         chars = {tile: char for char, tile in self.legend.items()}
@@ -213,6 +217,16 @@ class Level:
         legend = self.legend | {char: tile for tile, char in chars.items()}
         used = {char: legend[char] for char in census(cells)}
         return unchecked(self.width, cells, used, starts or self.starts, self.settings, self.name)
+
+
+def _without_marks(level: Level) -> Level:
+    chars: dict[Tile, str] = {}
+    table = {
+        ord(char): chars.setdefault(tile.replace(required=False, required_group=None), char)
+        for char, tile in within(level.legend.items())
+    }
+    legend = {char: tile for tile, char in chars.items()}
+    return unchecked(level.width, level.cells.translate(table), legend, level.starts, level.settings, level.name)
 
 
 def unchecked(

@@ -76,10 +76,13 @@ class Game:
     def variables(self) -> dict[str, int]:
         return {name: self["variable", name] for name in self._variables}
 
+    def has_changed(self, key: Hashable) -> bool:
+        """Whether the last move left another value under that key."""
+        return self._before.get(key, self[key]) != self[key]
+
     def changed_variables(self) -> dict[str, int]:
         """The values of those that the last move changed."""
-        now = self.variables()
-        return {name: value for name, value in now.items() if self._before.get(("variable", name), value) != value}
+        return {name: value for name, value in self.variables().items() if self.has_changed(("variable", name))}
 
     def move(self, letter: str, walker: int = 0) -> Move:
         """Make a move in a game that is not yet won. An illegal one raises `IllegalMoveError`, and changes nothing."""

@@ -23,6 +23,17 @@ class Verdict(NamedTuple):
     def __bool__(self) -> bool:
         return self.ok
 
+    @property
+    def skipped(self) -> int:
+        """The illegal moves that `skip_illegal` passed over."""
+        return 0
+
+
+class _SkippingVerdict(Verdict):
+    """The count is no field, so that a verdict unpacks to the same values with `skip_illegal` as without."""
+
+    skipped: int = 0
+
 
 def rules_of(level: Level) -> Rules[Any]:
     if not level.has_own_rules:
@@ -77,6 +88,24 @@ class Replay(Generic[State]):
             return Verdict(False, self.moves, str(error), self.cost)
         return Verdict(self.is_won, self.moves, None if self.is_won else self.describe_end(), self.cost)
 
+    def verdict_skipping_illegal(self) -> Verdict:
+        """Plays to the end. A name that is no move at all is not skipped, since the text may be no recording."""
+        known, skipped, reason = set(self.rules.moves), 0, None
+        while self.moves < len(self.names) and reason is None:
+            try:
+                self._step()
+            except IllegalMoveError as error:
+                if self.names[self.moves] in known:
+                    self.moves, skipped = self.moves + 1, skipped + 1
+                else:
+                    reason = str(error)
+        self.moves -= skipped
+        if reason is None and not self.is_won:
+            reason = self.describe_end()
+        verdict = _SkippingVerdict(reason is None, self.moves, reason, self.cost)
+        verdict.skipped = skipped
+        return verdict
+
     def describe_end(self) -> str:
         """Of a legal route that has been played, and does not win."""
         return f"the route ends after {counted(self.moves, 'move')} {self.rules.describe_end(self.game)}"
@@ -96,21 +125,27 @@ class Replay(Generic[State]):
         return move
 
 
-def verify(level: Level, route: str | None) -> Verdict:
+def verify(level: Level, route: str | None, *, skip_illegal: bool = False) -> Verdict:
     """Replay a route by the plain rules. It passes if every move is legal and the last one wins.
 
     Args:
         level: The level to play.
         route: A letter for each move, as `solve` gives it. None, its route for an unsolvable level, does not pass.
+        skip_illegal: Pass over illegal moves, such as the bumps into walls in a recording. They change nothing, and
+            count in the verdict's `skipped`, not in its `moves`.
 
     >>> import keyturn
     >>> keyturn.verify(keyturn.loads("0.1"), "R").reason
     'the route ends after 1 move at row 0, column 1, which is not an exit'
+    >>> verdict = keyturn.verify(keyturn.loads("0.1"), "RUR", skip_illegal=True)
+    >>> verdict.ok, verdict.moves, verdict.skipped
+    (True, 2, 1)
     """
     level.require_meaning()
     if route is None:
         return Verdict(False, 0, "there is no route", 0)
-    return Replay(rules_of(level), route).verdict()
+    replay = Replay(rules_of(level), route)
+    return replay.verdict_skipping_illegal() if skip_illegal else replay.verdict()
 
 
 def count_moves(level: Level, route: str) -> int:

@@ -1,4 +1,4 @@
-"""Which kernel takes a level: the first row whose test it passes."""
+"""Which kernel takes a level: the first row whose test it passes, or else the one for its goal."""
 
 from collections.abc import Callable
 from functools import cache
@@ -17,9 +17,7 @@ _KERNELS: tuple[tuple[Callable[[Level], bool], str], ...] = (
     (_is_judge_s_rooms, "rooms.RoomPuzzle"),
     (Level.is_plain, "keys.KeyPuzzle"),
     (Level.is_rooms, "rooms.RoomPuzzle"),
-    (lambda level: level.goal == "all-targets", "sokoban.puzzle_for"),
 )
-_ANY_LEVEL = "general.GeneralPuzzle"
 
 
 def puzzle_of(level: Level) -> Puzzle:
@@ -30,7 +28,8 @@ def puzzle_of(level: Level) -> Puzzle:
     for takes, name in _KERNELS:
         if takes(level):
             return _maker(name)(level)
-    return _maker(_ANY_LEVEL)(level)
+    # These two tell tiles apart by all their fields, so a `required` mark would change the search.
+    return _maker("sokoban.puzzle_for" if level.goal == "all-targets" else "general.GeneralPuzzle")(level.unmarked())
 
 
 @cache

@@ -82,6 +82,10 @@ class TileCode:
     def allow(self, letter: str, effects: Iterable[tuple[Variable, Term | int]]) -> None:
         self.actions.setdefault(letter, []).extend(Effect(variable, term(value)) for variable, value in effects)
 
+    def allow_only_if(self, letter: str, test: Term) -> None:
+        """An action has no guard, so it begins with an assignment that is out of range unless the test is 1."""
+        self.actions[letter].insert(0, Effect(self.task.variable("guard"), test - 1))
+
     def own_flag(self, name: str) -> Variable:
         """A flag for each cell of this kind."""
         return self.task.cell_flags((name, self.char), [self.char])
@@ -104,6 +108,8 @@ class TileCode:
             self.assign_on_entry(visited, 1)
         if tile.on_press is not None:
             self.allow("P", task.effects_of(tile.on_press))
+        if tile.is_avoided:
+            tile.forbid_use(self)
 
     def effect_lists(self) -> list[list[Effect]]:
         return [self.on_enter, *self.actions.values()]

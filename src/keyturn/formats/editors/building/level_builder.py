@@ -99,6 +99,8 @@ class LevelBuilder:
                 is_counted = placed.type == "target" and goal == "all-targets"
             if is_counted:
                 raise placed.error(f"{placed.label()} is off the map, and the goal needs it: move it or delete it")
+            if placed.tile.required:
+                raise placed.error(f"{placed.label()} is off the map, and is required: move it or delete it")
             self.log.about(placed.thing.node, f"{placed.label()} is off the map, and is left out")
 
     def _lay_unsupported(self) -> Iterator[MissingMechanic]:

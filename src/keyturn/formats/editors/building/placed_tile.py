@@ -46,7 +46,8 @@ class PlacedTile:
         """A gate or a switch that is wired to nothing never changes."""
         tile = self.tile
         if isinstance(tile, Gate) and not tile.switch:
-            return Floor(**tile.common_fields()) if tile.open else WALL
+            floor = Floor(**tile.common_fields())
+            return floor if tile.open else floor.replace(closed=WORDS) if tile.required else WALL  # a wall has no marks
         if isinstance(tile, Switch) and not tile.name:
             return Floor(block=tile.block, **tile.common_fields())
         return tile.in_level()
@@ -76,7 +77,8 @@ def combined(sharers: list[PlacedTile], cell: Position) -> Tile:
         if "closed" in changes:
             changes["closed"] = _all_sides(tile, above)
         for field in sorted(changes.keys() - {"closed"}):
-            if field not in tile.TYPES or (field in stated and getattr(tile, field) != changes[field]):
+            is_other_use = field == "required" and isinstance(tile, Switch) and (tile.on == "press" or tile.once)
+            if field not in tile.TYPES or (getattr(tile, field) != changes[field] if field in stated else is_other_use):
                 cause = f"shares {describe(cell)} with {ground.label()}, so its {field!r} cannot hold"
                 raise placed.error(f"{placed.label()} {cause}")
         tile = tile.replace(**changes)

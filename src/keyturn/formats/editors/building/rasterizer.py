@@ -60,6 +60,8 @@ class Rasterizer:
             tile = placed.tile
             if isinstance(tile, Door) and tile.spends and tile.group is None and len(cells) > 1:
                 placed.tile = tile.replace(group="door {},{}".format(*cells[0]))
+            if tile.required and placed.tile.usage_group is None and len(cells) > 1:
+                placed.tile = placed.tile.replace(required_group="{} {},{}".format(placed.type, *cells[0]))
             if placed.is_replaced:
                 cells = [cell for cell in cells if not self.is_wall(cell)]
             walled = next(filter(self.is_wall, cells), None)

@@ -77,7 +77,7 @@ def wire(placed_tiles: list[PlacedTile], raw_levels: list[RawLevel], log: Readin
     for switch in switches:
         if switch not in wired:
             switch.warn(log, "drives no gate")
-            if time_passes:
+            if time_passes or switch.tile.required:
                 channel_of(switch, [switch])
     _connect(switches, members)
 
