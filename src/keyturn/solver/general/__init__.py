@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import cache
+from functools import cache, partial
+from time import monotonic
 
 from keyturn.mechanics import goal_named
 from keyturn.mechanics.keys import Key
@@ -17,6 +18,7 @@ from keyturn.solver.general.reasons import describe_obstacle
 from keyturn.solver.puzzle import Puzzle, Reach, run
 from keyturn.solver.search.budget import Budget, Search
 from keyturn.support.deadline import Deadline, OverdueError, within
+from keyturn.support.errors import LevelError
 from keyturn.task import search_task
 from keyturn.task.encoding import NONE, Encoder, Record
 from keyturn.task.properties import Properties
@@ -56,10 +58,11 @@ class GeneralPuzzle(Puzzle):
         goal = goal_named(self.level.goal)
         if self.absent_bit == NONE and not self.prefix and len(self.level.cells) <= _REASON_CELLS:
             seconds = _REASON_SECONDS if limits.seconds is None else min(limits.seconds, _REASON_SECONDS)
-            reach = self.reach(self.budget(limits._replace(seconds=seconds)))
+            brief = limits._replace(seconds=seconds)
+            reach = self.reach(self.budget(brief))
             if reach.stopped_by is None:
                 with suppress(OverdueError), Deadline(limits.seconds):
-                    return describe_obstacle(self.level, reach.cells)
+                    return describe_obstacle(self.level, reach.cells, partial(_enters, brief, monotonic()))
         return f"no order of moves {goal.predicate}"
 
     def after(self, replay: Replay[Game]) -> "GeneralPuzzle":
@@ -98,3 +101,14 @@ class GeneralPuzzle(Puzzle):
         key = self.level.tile(at)
         assert isinstance(key, Key)
         return self.task.variables.get(("taken", key.name))
+
+
+def _enters(limits: Limits, started: float, level: Level, at: Position) -> bool:
+    """Whether some legal route enters the cell, as far as what is left of the limits can show."""
+    if (left := limits.after(monotonic() - started)).seconds == 0:
+        return False
+    puzzle = GeneralPuzzle(level)
+    try:
+        return puzzle.reach(puzzle.budget(left), [at]).cells.startswith(b"\1", level.index(at))
+    except LevelError:  # an endless move, which the level that is being explained does not have
+        return False
