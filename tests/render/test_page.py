@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 from contextlib import suppress
 from itertools import combinations
 from random import Random
 from string import ascii_lowercase
 
 import pytest
+from chromium import browser, expect_text, playwright, press, walk  # noqa: F401 (the first is a fixture)
 from own_rules import BOXES, HOSTILE, game, hostile_level, level_of
 from reference import successors
 from strategies import free_room_text, key_text, level_file, mechanics_level, mixed_text, room_text, text_of
@@ -18,17 +18,15 @@ from keyturn.mechanics import modules
 from keyturn.mechanics.keys import in_hand
 from keyturn.mechanics.switches import is_on
 from keyturn.model.assumptions import Assumption
-from keyturn.render import state_page, to_html
+from keyturn.render import page_of, state_graph, state_page, to_html
 from keyturn.render.looks import LevelLooks
-from keyturn.render.page import page_of, task_data
-from keyturn.render.scene import solution_scene
+from keyturn.render.page import task_data
+from keyturn.render.scene import scene_of, solution_scene
 from keyturn.render.theme import LIGHT
 from keyturn.rules.game import Game
 from keyturn.rules.protocol import IllegalMoveError
 from keyturn.task.encoding import Encoder
 
-playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 REPLAY = """(cases) => cases.map(([data, moves]) => {
   const task = new Task(data), game = new Game(task);
   const state = () => [
@@ -62,21 +60,12 @@ WORK = """() => {
   return work;
 }"""
 SPENDER = {"k": {"type": "key", "name": "small"}, "D": {"type": "door", "key": "small", "spends": True}}
+ONE_WAY = {"type": "one-way", "direction": "right"}
 READOUTS = {"key": in_hand, "channel": is_on, "variable": lambda game, name: game.variables()[name]}
 
 
 @pytest.fixture(scope="module")
-def browser():
-    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        pytest.skip("there is no Chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def tab_with(browser):
+def tab_with(browser):  # noqa: F811
     """A tab for each set of options. Tests share them, since a new one costs far more than loading a page."""
     tabs = {}
 
@@ -124,17 +113,13 @@ def reset(page):
       for (let id = requestAnimationFrame(() => {}); id; id--) cancelAnimationFrame(id);
       for (let id = setTimeout(() => {}); id; id--) clearTimeout(id);
       sessionStorage.clear();
+      localStorage.clear();
       scrollTo(0, 0);
     }""")
 
 
 def solved(level):
     return page_of(solution_scene(level, keyturn.solve(level)))
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def picture(page):
@@ -178,7 +163,7 @@ def touch(page, *path):
 
 
 def expect_advice(page, words):
-    playwright.expect(page.locator("#advice")).to_have_text(words, timeout=30_000)
+    expect_text(page, "#advice", words)
 
 
 def wander(level, rng):
@@ -449,7 +434,7 @@ def test_an_attempt_comes_back_after_a_restart_or_a_reload(visit):
     page = visit(solved(open_field(9)))
     page.click("#walk")
     press(page, *["ArrowRight"] * 3, *["ArrowDown"] * 2, "r", "r")
-    assert page.inner_text("#own-route") == "none yet" and "Undo brings" in page.inner_text("#message")
+    assert page.inner_text("#own-route") == "none yet" and page.is_visible("#resume")
     press(page, "z")
     page.reload()
     assert page.inner_text("#own-route") == "RRRDD" and page.is_visible("#pad")
@@ -530,7 +515,7 @@ def test_a_stuck_player_is_told_and_taken_back(visit):
     expect_advice(page, "Hint: go right. A win is 4 moves away.")
     assert page.is_hidden("#rescue")
     press(page, *["ArrowLeft"] * 3)
-    expect_advice(page, "This game can no longer be won.")
+    expect_advice(page, "This game can no longer be won. It could after move 2.")
     assert page.inner_text("#rescue") == "Undo 3 moves"
     page.click("#rescue")
     assert page.inner_text("#own-route") == "LL" and page.inner_text("#advice") == ""
@@ -547,16 +532,16 @@ def test_hints_name_the_walker(visit):
 def test_past_its_limit_the_search_claims_nothing(visit):
     level = keyturn.Level.from_rows(["." * 20 + "D" + "." * 40 + "k0D1", "." * 20 + "#" * 45], SPENDER)
     page = visit(to_html(level))
-    page.evaluate("app.adviser.mostStates = 60; for (let moves = 0; moves < 42; moves++) app.make('L')")
+    page.evaluate("app.host.mostStates = 60; for (let moves = 0; moves < 42; moves++) app.make('L')")
     expect_advice(page, "A way to win is not known: the search stopped at 60 states.")
     assert page.is_hidden("#rescue")
-    page.evaluate("app.adviser.mostStates = 100; app.make('L')")
-    expect_advice(page, "This game can no longer be won. Whether it could after 41 moves is not known.")
+    page.evaluate("app.host.mostStates = 100; app.make('L')")
+    expect_advice(page, "This game can no longer be won. Whether it could after move 41 is not known.")
 
 
 def test_past_its_limit_a_hint_leads_along_or_back_to_the_route_shown(visit):
     page = visit(to_html(open_field(9), "RL" + "R" * 8 + "D" * 8))
-    page.evaluate("app.adviser.mostStates = 5")
+    page.evaluate("app.host.mostStates = 5")
     page.click("#walk")
     page.click("#hint")
     expect_advice(page, "Hint: go right. A win is at most 16 moves away.")
@@ -568,7 +553,7 @@ def test_a_move_that_is_too_long_to_follow_proves_nothing(visit):
     legend = {"~": {"type": "ice", "on_enter": "laps += 1"}}
     laps = {"laps": {"max": 30}}
     level = keyturn.Level.from_rows(["~~", "##", "#1", "##"], legend, start=[0, 0], wrap=True, variables=laps)
-    outlook = "(most) => outlookOf(new Task({ ...app.scene.task, most_steps: most }), { moves: [] }).status"
+    outlook = "(most) => [...findingsOn(new Task({ ...scene.task, most_steps: most }), { names: [] })].at(-1).status"
     page = visit(to_html(level))
     assert [page.evaluate(outlook, most) for most in (20, 40)] == ["unknown", "lost"]
 
@@ -579,15 +564,16 @@ def test_what_the_search_claims_at_a_limit_holds(visit):
         if route := keyturn.solve(level).route:
             cases.append([task_data(Encoder(LevelLooks(level).task)), route, rng.choices("UDLRTPW", k=6)])
     claims = """(text) => JSON.parse(text).flatMap(([data, route, letters]) => {
-      const task = new Task(data), guide = gameAfter(task, route).history, game = gameAfter(task, letters);
-      const moves = game.history.map(bare), truth = game.won || outlookOf(task, { moves });
-      return game.won ? [] : [1, 3, 9].map((mostStates) => {
-        const found = outlookOf(task, { moves, guide, mostStates });
+      const task = new Task(data), guide = { names: task.split(route) }, game = new Game(task);
+      for (const letter of letters) game.move(letter);
+      const { names } = game, truth = game.won || [...findingsOn(task, { names })].at(-1);
+      const findings = (mostStates) => [...findingsOn(task, { names, guide, mostStates })];
+      return game.won ? [] : [1, 3, 9].flatMap(findings).map((found) => {
         if (found.status === "unknown") return ["unknown", true];
         const isBackRight = found.isSafe ? found.back === truth.back : found.back >= truth.back;
         if (found.status === "lost") return ["lost", isBackRight];
-        const whole = moves.concat(found.way, guide.slice(found.joins ?? guide.length));
-        return ["joins" in found ? "joins" : "wins", gameAfter(task, routeOf({ ...game, history: whole })).won];
+        const whole = names.concat(found.way, guide.names.slice(found.joins ?? Infinity)), end = gameAfter(task, whole);
+        return ["joins" in found ? "joins" : "wins", end.won && end.history.length === whole.length];
       });
     })"""
     found = set(map(tuple, visit(to_html(open_field(2))).evaluate(claims, json.dumps(cases))))
@@ -626,19 +612,166 @@ def test_the_search_agrees_with_the_plain_rules(visit):
             if choices:
                 move, state = rng.choice(choices)
                 states.append(state)
-                moves.append({"letter": move.name, "walker": move.walker})
+                moves.append(str(move.walker + 1) * (len(level.starts) > 1) + move.name)
         cases.append([task_data(Encoder(LevelLooks(level).task)), moves])
         back = sum(state in distances for state in states) - 1
         expected.append(["winnable", distances[states[-1]]] if states[-1] in distances else ["lost", back])
-    answers = """(text) => JSON.parse(text).map(([data, moves]) => {
-      const task = new Task(data), { status, way, back } = outlookOf(task, { moves });
-      const game = new Game(task);
-      for (const { letter, walker } of moves.concat(way ?? [])) game.move(letter, walker);
-      return [status, game.won ? way.length : back];
+    answers = """(text) => JSON.parse(text).map(([data, names]) => {
+      const task = new Task(data), { status, way, back } = [...findingsOn(task, { names })].at(-1);
+      return [status, gameAfter(task, names.concat(way ?? [])).won ? way.length : back];
     })"""
     assert visit(to_html(open_field(2))).evaluate(answers, json.dumps(cases)) == expected
     assert sum(status == "winnable" for status, _ in expected) > 20
     assert sum(status == "lost" and back >= 0 for status, back in expected) > 5
+
+
+def test_a_deadlock_is_only_claimed_of_a_lost_state(visit):
+    """Every state of small levels with blocks, by the plain rules."""
+    rng, cases, winnable = Random(11), [], []
+    extras = [tile for module in modules() for tiles in getattr(module, "SAMPLES", []) for tile in tiles]
+    extras = [tile for tile in extras if tile["type"] not in ("gate", "portal", "landing") and len(tile) < 4]
+    legend = {"$": {"type": "block"}, "o": {"type": "target"}, "~": {"type": "ice"}, "O": {"type": "hole"}}
+    legend |= {"p": {"type": "portal", "name": "p"}, "q": {"type": "landing", "name": "p"}}
+    while len(cases) < 150:
+        cells = [*"0$$o", rng.choice("o.$"), *rng.choice(["pq", "..", "~~", "#O"]), *rng.choices("#..~?", k=2)]
+        cells += "." * 7
+        rng.shuffle(cells)
+        rows, fields = ["".join(cells[at : at + 4]) for at in range(0, 16, 4)], {"wrap": rng.random() < 0.2}
+        with suppress(keyturn.LevelError):
+            level = keyturn.Level.from_rows(rows, legend | {"?": rng.choice(extras)}, goal="all-targets", **fields)
+            if (distances := moves_to_win(level, 600)) is not None:
+                encoder, layouts = Encoder(LevelLooks(level).task), {state.blocks for state in distances}
+                layouts = [[[level.index(at), encoder.block_names[name]] for at, name in each] for each in layouts]
+                cases.append([task_data(encoder), layouts])
+                winnable += layouts
+    claims = """(text) => JSON.parse(text).flatMap(([data, layouts]) => {
+      const deadlocks = new Deadlocks(new Task(data));
+      return layouts.filter((blocks) => deadlocks.isLost({ blocks: new Map(blocks) }));
+    })"""
+    assert len(winnable) > 200 and visit(to_html(open_field(2))).evaluate(claims, json.dumps(cases)) == []
+
+
+@pytest.mark.parametrize(("route", "back"), [("LLL", 2), ("DRUU", 3)], ids=["dead cell", "frozen"])
+def test_a_deadlock_is_told_without_a_search(visit, route, back):
+    rows = ["##########", "#   .  . #", "#     ## #", "#      $ #", "#        #", "#   $@$  #", "#     .  #"]
+    level = keyturn.loads("\n".join([*rows, "##########"]))
+    page = visit(solved(level))
+    page.evaluate("app.host.mostStates = 300")
+    page.click("#walk")
+    walk(page, route)
+    assert [keyturn.solve(level, after=moves).status for moves in (route[:back], route)] == ["optimal", "unsolvable"]
+    playwright.expect(page.locator("#advice")).to_contain_text("This game can no longer be won.")
+    assert page.inner_text("#rescue") == "Undo 1 move"
+
+
+def test_a_block_in_a_corner_of_microban_93(visit, shared):
+    level = keyturn.load(shared / "cases" / "sokoban" / "microban.txt", level=93)
+    page = visit(to_html(level))
+    walk(page, "RUUU")
+    playwright.expect(page.locator("#advice")).to_contain_text("This game can no longer be won.")
+    assert page.is_visible("#rescue")
+
+
+@pytest.mark.parametrize("shown", ["LL", "LLLLL"], ids=["a route that does not win", "a soft-lock"])
+def test_the_best_route_gives_hints_whichever_is_shown(visit, shown):
+    level = keyturn.Level.from_rows(["..D.k0D1", "###...##"], SPENDER)
+    page = visit(page_of(scene_of(level, shown).but(result=keyturn.solve(level))))
+    page.evaluate("app.host.ask = () => {}")
+    page.click("#walk")
+    press(page, "h")
+    assert page.inner_text("#advice") == "Hint: go left. A win is 4 moves away."
+    walk(page, "DLUR")  # which joins the best route after its second move
+    press(page, "h")
+    assert page.inner_text("#advice") == "Hint: go right. A win is 2 moves away."
+
+
+def test_values_and_the_win_wait_for_the_walker_on_ice(visit):
+    legend, health = {"^": {"type": "floor", "on_enter": "health -= 1"}}, {"health": {"start": 5, "max": 5}}
+    page = visit(to_html(keyturn.Level.from_rows(["0..^....^..1"], legend, slide=True, variables=health)))
+    during = """(action) => {
+      if (action === "make") app.make("R");
+      else app.undo();
+      const { started, time } = app.motion;
+      return [0, 0.2, 0.3, 0.6, 0.8, 1.1].map((part) => {
+        app.drawFrame(started + part * time);
+        return byId("holdings").textContent.at(-1) + byId("message").textContent[0];
+      }).join(" ");
+    }"""
+    assert page.evaluate(during, "make") == "5R 5R 4R 4R 3R 3W"
+    assert page.evaluate(during, "undo") == "3R 3R 3R 4R 5R 5R"
+    assert "entering runs health -= 1" in page.inner_text("#legend")
+
+
+@pytest.mark.parametrize(("width", "height"), [(375, 553), (844, 340)])
+def test_a_phones_buttons_are_in_sight_and_stay_where_they_are(visit, width, height):
+    legend = {"-": {"type": "room", "open": "horizontal"}, "!": {"type": "switch", "name": "a long name"}}
+    level = keyturn.Level.from_rows(["0-!" + ascii_lowercase + ">1", "." * 29 + "##"], legend | {">": ONE_WAY})
+    page = visit(solved(level), viewport={"width": width, "height": height}, has_touch=True)
+    page.tap("#walk")
+    places = "() => [...document.querySelectorAll('#controls button')].map((each) => each.getBoundingClientRect())"
+    first = page.evaluate(places)
+    assert all(box["bottom"] <= height and box["right"] <= width for box in first)
+    for keys in ["ArrowUp"], ["ArrowRight", "t"], ["ArrowRight", "p"], ["ArrowRight"] * 26, ["h"], ["r"]:
+        press(page, *keys)
+        assert page.evaluate(places) == first
+
+
+def test_a_restart_can_be_undone_after_further_moves(visit):
+    page = visit(to_html(open_field(9)))
+    walk(page, "RRD")
+    press(page, "r", "ArrowDown")
+    page.click("#resume")
+    assert page.inner_text("#own-route") == "RRD" and page.is_hidden("#resume")
+    press(page, "r", "ArrowDown", "z", "z")
+    assert page.inner_text("#own-route") == "RRD"
+
+
+def test_the_theme_is_kept_over_a_reload(visit):
+    page = visit(to_html(open_field(2)))
+    for theme in "dark", "":
+        page.click("#theme")
+        page.reload()
+        assert page.evaluate("document.documentElement.className") == theme
+
+
+def test_a_game_with_its_own_rules_is_played_from_its_graph(visit):
+    level = level_of("sokoban", "#######\n#  @$.#\n#   $ #\n#   . #\n#######")
+    page = visit(solved(level))
+    board = "() => [...app.map.layers.values()].map((pieces) => [...pieces].sort())"
+    first = page.evaluate(board)
+    page.click("#walk")
+    press(page, "ArrowUp")
+    playwright.expect(page.locator("#message")).to_contain_text("Not allowed: ")
+    press(page, "ArrowDown", "ArrowRight")
+    expect_advice(page, "This game can no longer be won. It could after move 1.")
+    press(page, "b", "h")
+    expect_advice(page, "Hint: play U. A win costs 3 more.")
+    walk(page, "URD")
+    expect_text(page, "#message", "Won in 4 moves: 2 more than the optimum, which is 2.")
+    won = page.evaluate(board)
+    page.reload()
+    expect_text(page, "#own-route", "DURD")
+    assert page.evaluate(board) == won != first
+    page.click("#watch")
+    assert page.evaluate(board) == first
+
+
+def test_moves_that_are_no_directions_get_buttons_and_digits(visit):
+    def step(s, move):
+        s.water = min(s.water + {"pour": 2, "left": 1}[move], 9)
+        return 5 if move == "pour" else 0
+
+    page = visit(to_html(game({"water": 0}, step, MOVES=["pour", "left"], won=lambda s: s.water == 5)))
+    page.click("#actions button:has-text('pour')")
+    press(page, "1", "ArrowRight", "ArrowLeft")
+    expect_text(page, "#message", "Won in 3 moves, at a cost of 10: 10 more than the optimum, which is 0.")
+    assert page.inner_text("#own-route") == "pour pour left" and shown_values(page)[0] == {"water": "5"}
+
+
+def test_a_game_past_the_size_of_a_graph_says_so(visit, monkeypatch):
+    monkeypatch.setattr(state_graph, "MOST_STATES", 20)
+    page = visit(to_html(level_of("sokoban", BOXES), "R"))
+    assert page.is_hidden("#walk") and "has more than 20 states; keyturn watch" in page.inner_text("#remarks")
 
 
 def shown_values(page):
@@ -652,7 +785,7 @@ def test_a_game_with_its_own_rules_is_stepped_through(visit):
     board = "() => [[...app.map.cells], [...app.map.layers.values()].map((pieces) => [...pieces].sort())]"
     pixels = "() => new Promise(requestAnimationFrame).then(() => byId('board').toDataURL())"
     first, first_pixels = page.evaluate(board), page.evaluate(pixels)
-    assert page.inner_text("h1") == "The route wins in 5 moves, at a cost of 6" and page.is_hidden("#walk")
+    assert page.inner_text("h1") == "The route wins in 5 moves, at a cost of 6"
     press(page, "ArrowRight")
     assert shown_values(page)[1] == ["rocks", "raised"] and page.evaluate(pixels) != first_pixels
     page.click("#next")

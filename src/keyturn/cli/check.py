@@ -1,9 +1,9 @@
 """Check levels: can each be won, in how few moves, can the player get stuck, and what is each key worth?
 
-A level fails if it cannot be won, has a soft-lock, states a par that is not its optimum, has a
-solution that no longer wins, names a key that nothing gives, has a goal with nothing to do, or
-holds an unsupported tile or something without a meaning. Whatever was moved or left out in
-reading it is listed as an assumption.
+A level fails if it cannot be won, has a soft-lock, can be won without a required tile, states a par
+that is not its optimum, has a solution that no longer wins, names a key that nothing gives, has a
+goal with nothing to do, or holds an unsupported tile or something without a meaning. Whatever was
+moved or left out in reading it is listed as an assumption.
 """
 
 import argparse

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from keyturn.checker.wording import losing_move
+from keyturn.checker.report import Bypass
+from keyturn.checker.wording import describe_bypass, losing_move
 from keyturn.model.figures import Look
 from keyturn.model.grid import DIRECTIONS, Position, describe
 from keyturn.model.level import Level
@@ -144,13 +145,10 @@ def trap_scene(level: Level, route: str) -> Scene:
     return scene.remark(f"move {len(scene.steps):,} loses: {losing_move(level, route)}")
 
 
-def bypass_scene(level: Level, at: Position, route: str) -> Scene:
-    """A route that wins without a required tile."""
-    scene = scene_of(level, route)
-    assert isinstance(scene, TileScene)
-    scene = scene.but(headline=f"Bypass: the level is won in {scene.length}", tone="bad", blockers=(at,))
-    words = f"the route does not use the required {level.tile(at).type} at {describe(at)}"
-    return scene.but(blocker_words="required, and not used").remark(words)
+def bypass_scene(level: Level, bypass: Bypass) -> Scene:
+    scene = scene_of(level, bypass.route)
+    scene = scene.but(headline=f"Bypass in {scene.length}", tone="bad").remark(describe_bypass(level, bypass)[0])
+    return scene.but(blockers=(bypass.at,), blocker_words="required, and not used")
 
 
 def unsolvable_scene(level: Level, result: Result, reached: bytes | None) -> Scene:

@@ -20,7 +20,7 @@ from keyturn.rules.rules_file import RulesFault
 from keyturn.solver.dispatch import puzzle_of
 from keyturn.solver.jobs import solve_batch
 from keyturn.support.deadline import poll_deadline, within
-from keyturn.support.errors import printable
+from keyturn.support.errors import LevelError, printable
 from keyturn.watch.checking import Parcel, unpacked
 
 BEST, SOFT_LOCK = "best", "soft-lock"  # the routes that a page can show; a bypass goes by its number
@@ -56,7 +56,7 @@ def _scene(subject: Subject) -> Scene:
     if subject.route == SOFT_LOCK and report.soft_lock.route is not None:
         return trap_scene(level, report.soft_lock.route).but(result=result)
     if (bypass := bypasses.get(subject.route)) is not None:
-        return bypass_scene(level, bypass.at, bypass.route).but(result=result)
+        return bypass_scene(level, bypass).but(result=result)
     return solution_scene(level, result)
 
 
@@ -109,6 +109,7 @@ def view(subject: Subject, names: Sequence[str]) -> dict[str, object]:
 def _trace_of_page(subject: bytes) -> StateTrace:
     """Colours are given out as they are first needed, so the page is drawn again to get the same ones."""
     scene = _scene(pickle.loads(subject))
-    assert isinstance(scene, StateScene)
+    if not isinstance(scene, StateScene):
+        raise LevelError("the page itself makes the moves of a level of tiles", scene.level.name)
     page_of(scene, Host(""))
     return scene.trace
