@@ -9,6 +9,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from minigrid.core.mission import MissionSpace
 
 from keyturn import __version__
 from keyturn.minigrid.seeds import Factory
@@ -37,6 +38,14 @@ def film(make: Factory, seed: int, actions: Sequence[int]) -> bytes:
     return file.getvalue()
 
 
+def storable(space: gymnasium.Space[Any]) -> gymnasium.Space[Any]:
+    """An observation space with `Text` in place of its `MissionSpace`, which Minari cannot store."""
+    if not isinstance(space, gymnasium.spaces.Dict) or not isinstance(space.get("mission"), MissionSpace):
+        return space
+    text = gymnasium.spaces.Text(_LONGEST_MISSION, min_length=0, charset=string.printable)
+    return gymnasium.spaces.Dict(list({**space, "mission": text}.items()))  # a list keeps the order
+
+
 def dataset_fault(dataset_id: str) -> str | None:
     """Why a new data set cannot have this id, or None if it can."""
     from minari.dataset.minari_dataset import parse_dataset_id
@@ -60,14 +69,12 @@ def write_dataset(dataset_id: str, make: Factory, episodes: Iterable[tuple[int, 
     path_is_new = not path.exists()
     with make() as env, warnings.catch_warnings():
         warnings.filterwarnings("ignore", category=UserWarning, module="minari")  # about missing author details
-        spaces: Any = env.observation_space
-        text = gymnasium.spaces.Text(_LONGEST_MISSION, charset=string.printable)  # Minari cannot store a MissionSpace
         try:
             minari.create_dataset_from_buffers(
                 dataset_id,
                 (_episode(make, seed, actions) for seed, actions in episodes),
                 env=env,
-                observation_space=gymnasium.spaces.Dict({**spaces, "mission": text}),
+                observation_space=storable(env.observation_space),
                 algorithm_name=f"keyturn {__version__}",
                 description="Episodes of the fewest steps, planned with the whole map in view.",
                 requirements=["minigrid"],
