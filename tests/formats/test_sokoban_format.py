@@ -31,6 +31,13 @@ def read(text, **options):
     return list(read_stream(io.BytesIO(text.encode()), "a.txt", Options(**options)))
 
 
+def slc(*boards, prolog='<?xml version="1.0" encoding="ISO-8859-1"?>'):
+    """The first level is on line 3. A board's title is its number, after an N."""
+    rows = ("".join(f"  <L>{row}</L>\n" for row in board.splitlines()) for board in boards)
+    levels = "".join(f' <Level Id="N{number}">\n{each} </Level>\n' for number, each in enumerate(rows, 1))
+    return f"{prolog}\n<SokobanLevels><Title>Set</Title><LevelCollection>\n{levels}</LevelCollection></SokobanLevels>"
+
+
 def names(text):
     return [level.name.partition("#")[2] for level in read(text)]
 
@@ -50,7 +57,14 @@ def names(text):
         *("".join(margin + row for row in RAGGED.splitlines(True)) for margin in ("   ", "\t")),
         f"# My level\n```text\n{RAGGED}```\n",
         f"########\n# My levels #\n########\n\n-------\n{RAGGED}-------\n\x1a",
-        f":: File Format ::\n\nOne\n\n{RAGGED}Author: Me\nComment:\n{SMALL}Comment-End:\n\nSolution\nrrRR\n",
+        f":: File Format ::\n\nOne\n\n{RAGGED}Author: Me\nComment:\nA note.\nComment-End:\n\nSnapshot\nrR\n",
+        f"::::::::\n:: Wall.........: #  # :.........Wall ::\n:: Goal.........: .  . :.........Goal ::\n\n{RAGGED}",
+        RAGGED.translate(str.maketrans("@$*", "pbB")),
+        "2-4#|3#2-2#|#p-b-.#|#-B2-2#|6#",
+        *(f"{above}\n{RAGGED}" for above in ("*******", "* * *", "*** 1 ***", "#### Top ####\n")),
+        slc(RAGGED),
+        *(slc(RAGGED).replace("\n", "\r\n").encode(code) for code in ("utf-8-sig", "utf-16")),
+        f"\n```xml\n{slc(RAGGED.replace(' ', '-'))}\n```",
         "2-4#|3#2-2#|#@-$-.#|#-*2-2#|6#",
         "2 4#\n3#2 2#\n#@ $ .#\n# *2 2#\n6#\n",
         "--2(2#)|3#--##|\n#@-$-.#|#-*--##|2(3#)|\n",
@@ -88,11 +102,129 @@ def test_the_outside_is_wall_and_a_sealed_room_is_not():
         ("{0}A remark\n\n{0}\nSolution 1/1\nR\n\n{0}\nrrddLLu\n\n{0}", ["1", "2", "3", "4"]),
         ("## One\n```\n{0}```\n\n## Two\n```\n{0}```\n", ["One", "Two"]),
         ("Twin\n{0}\nTwin\n{0}\n{0}\n3\n{0}", ["Twin (1)", "Twin (2)", "3 (3)", "3 (4)"]),
+        ("{0}Short one\n\n{0}Long one\n", ["Short one", "Long one"]),
+        ("{0}L1\n{0}L2\n", ["L1", "L2"]),
+        ("First\n{0}Second\n{0}The end\n", ["First", "Second"]),
+        ("{0}Author: Me\n\nTwo\n{0}Author: Me\n", ["1", "Two"]),
+        ("{0}R\n\n{0}R\n", ["1", "2"]),
+        ("## A\n{0}\n## B\n{0}", ["A", "B"]),
         ("; Alone\n{0}", [""]),
     ],
 )
 def test_titles(text, expected):
     assert names(text.format(SMALL)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("##*##\n#@$.#\n#####", ["##*##", "#@$.#", "#####"]),
+        ("#####\n*@$.#\n#####", ["#####", "*@$.#", "#####"]),
+        ("  ###\n#**.#\n#@ $#\n#   #\n#####", ["#####", "#**.#", "#@ $#", "#   #", "#####"]),
+        (" ***\n#@$.#\n#####", ["#***#", "#@$.#", "#####"]),
+        ("*****\n*@$.*\n*****", ["*****", "*@$.*", "*****"]),
+        ("BBBBB\nBpb.B\nBBBBB", ["*****", "*@$.*", "*****"]),
+        ("5*\n*@$.*\n5*", ["*****", "*@$.*", "*****"]),
+        ("5B|Bpb.B|5B", ["*****", "*@$.*", "*****"]),
+    ],
+)
+def test_a_block_on_its_target_may_stand_in_the_outer_wall(text, rows):
+    level = keyturn.loads(text)
+    assert level == drawn(*rows) and keyturn.solve(level).moves == least_moves(level)
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        (f"#####\n#pb.#\n#####\n\n--3#|3#-#|#pb.#|5#\n\n{SMALL}", [1, 1, 1]),
+        ("#######\n#  bP #\n#B    #\n#######\n", [5]),
+        ("#########\n#pb.BBBB#\n#########\n", [1]),
+        ("2(5#|)#pb.#|5#", [1]),
+        ("5#|#pb.#\n5#", [1]),
+        (f"{SMALL}Comment:\n\n{SMALL}Comment: A note\nof two lines.\nComment-End:\n\n{SMALL}", [1, 1, 1]),
+        (slc(SMALL, "######\n#p b.#\n######"), [1, 2]),
+    ],
+)
+def test_every_level_is_read(text, moves):
+    assert [least_moves(level) for level in read(text)] == moves
+
+
+def test_a_board_in_a_comment_is_named():
+    with pytest.warns(keyturn.LevelWarning, match="<text>:6: warning: this board is inside a Comment: block"):
+        assert keyturn.loads(f"{SMALL}Comment:\nAn old version:\n{RAGGED}Comment-End:\n") == keyturn.loads(SMALL)
+
+
+HALL = "#######\n#@ $ .#\n#     #\n#######\n"
+
+
+@pytest.mark.parametrize(
+    ("notes", "solution", "passes"),
+    [
+        ("Solution\nrRR", "rRR", True),
+        ("Solution: rRR", "rRR", True),
+        ("; Solution (moves: 3): r 2R", "rRR", True),
+        ("Best Solution 7/2 (by me)\n\n2(d\nu)r*\n2R\nTime: 00:01", "dudurRR", True),
+        ("Solution/Moves\n{}2(1(du))rRR", "dudurRR", True),
+        ("Solution/Pushes\ndurRR\n\nSolution/Moves\nrRR", "rRR", True),
+        ("Monday's attempt\nrRR", "rRR", True),
+        ("Solution\nrRRld", "rRR", True),
+        ("Solution\nrR", "rR", False),
+        ("Solution\nrRR\n\nSolution\nuuu", "uuu", False),
+        ("Solution\ndudududxrRR", "dudududxrRR", False),
+        ("Solution\n2(rRR", "2(rRR", False),
+        ("Solution\n9999(9999(du))", "9999(9999(du))", False),
+        ("Snapshot\nrR\n\nSaveGame\nuuu\n\nrd", None, True),
+        ("Snapshot\nrR\n\nSolution\nrRR", "rRR", True),
+        ("Solution\n[rrrr]LL", None, True),
+        ("Partial solution\nrR", None, True),
+        ("Solution: 33\nSolution: push it right\nSolution\nunknown", None, True),
+        ("Comment:\nSolution\nrR\nComment-End:", None, True),
+    ],
+)
+def test_saved_games(notes, solution, passes):
+    level, after = read(f"{HALL}\n{notes}\n\nL2\n\n{SMALL}")
+    assert (level.settings.solution, keyturn.check(level).ok, after.settings.solution) == (solution, passes, None)
+    assert keyturn.loads(keyturn.dumps(level)) == level and keyturn.solve(level).moves == 3
+
+
+def test_solutions_above_their_boards():
+    levels = read(f"Title: A\nSolution: rRR\n{HALL}\nTitle: B\nSolution: R\n{SMALL}")
+    assert [level.settings.solution for level in levels] == ["rRR", "R"]
+
+
+def test_the_titles_of_an_xml_collection():
+    text = slc(SMALL, SMALL, SMALL).replace("N1", "Caf\xe9 &amp; bar").replace(' Id="N3"', "")
+    assert names(text) == ["Caf\xe9 & bar", "N2", "3"]
+    assert keyturn.loads(text.encode("latin-1"), level=1).name == "<text>#Caf\xe9 & bar"
+    assert keyturn.loads(text.replace("ISO-8859-1", "none").encode("latin-1"), level=1).name == "<text>#Caf\ufffd & bar"
+
+
+@pytest.mark.parametrize(
+    ("board", "message"),
+    [
+        ("#####\n#@x.#\n#####", "5:8: in level 'N1', unknown character 'x'"),
+        ("", "3:1: in level 'N1', the board has no"),
+    ],
+)
+def test_a_bad_xml_level_has_its_place_and_hides_no_other(board, message):
+    bad, good = read(slc(board, SMALL))
+    assert (message in str(bad), good.name) == (True, "a.txt#N2")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (slc(SMALL)[:-5], "8:.*not valid XML"),
+        (slc(), "there is no Sokoban level here"),
+        (slc(SMALL).replace("<Title>", "<L>###</L><Title>"), "2:16: <L> cannot stand here"),
+        (slc(SMALL.replace("$", "<b/>")), "5:8: <b> cannot stand here"),
+        (slc(SMALL, prolog='<!DOCTYPE SokobanLevels [<!ENTITY a "b">]>'), "1:.*defines entities"),
+        (slc(SMALL.replace("$", "&box;"), prolog='<!DOCTYPE SokobanLevels SYSTEM "a.dtd">'), "5:.*&box; in this row"),
+    ],
+)
+def test_bad_xml(text, message):
+    with pytest.raises(LevelError, match=message):
+        keyturn.loads(text)
 
 
 def test_picking_a_level(tmp_path, run):
@@ -114,6 +246,8 @@ def test_picking_a_level(tmp_path, run):
         ("#####\n#@$.#\n### #", "4:4: the walls have a gap: the walker can leave the level at row 2, column 3"),
         ("  #####\n  #@$.#\n      #\n  #####", "4:3: the walls have a gap"),
         ("######\n#@$.\n######", "3:6: the walls have a gap"),
+        ("### ###\n#  *  #\n#@ $ .#\n#######", "2:4: the walls have a gap"),  # a block that can move closes none
+        ("#######\n#@* $.#\n### ###", "4:4: the walls have a gap"),
         ("######\n#@$x.#\n######", "3:4: unknown character 'x': a sokoban level"),
         ("######\n#@$2.#\n######", "3:4: unknown character '2'"),
         ("######\n#@$\t.#\n######", r"3:4: unknown character '\\t'"),
@@ -162,7 +296,10 @@ def test_an_old_code_page_is_for_the_notes_of_sokoban_alone(run):
 
 def test_a_folder_s_collections(tmp_path):
     levels = {"a.xsb": SMALL, "b.SOK": "broken", "c.txt": SMALL, "d.txt": SMALL.replace("@", " ")}
-    for name, text in (levels | {"notes.txt": "# Notes\n\n* one\n* two + $3\n#####\n"}).items():
+    levels |= {"e.slc": slc(SMALL), "f.slc": "<broken", "g.xml": slc(SMALL), "h.txt": slc(SMALL)}
+    for name, text in (
+        levels | {"other.xml": "<Level><Name/></Level>", "notes.txt": "# Notes\n\n* one\n* two + $3\n#####\n"}
+    ).items():
         (tmp_path / name).write_text(text)
     found = [each for each in survey(str(tmp_path), Options()) if not isinstance(each, PassedOver)]
     assert found == [str(tmp_path / name) for name in levels]
@@ -186,10 +323,14 @@ def test_the_quick_way_agrees_with_the_full_one(rows, margin):
     assert outcome(text) == outcome(text.encode())
 
 
-@given(st.lists(st.sampled_from([*"##@$.*+ -|()23\n\n;x", SMALL, "Title:", "Comment:\n", "Comment-End:\n"])))
+@given(
+    st.lists(
+        st.sampled_from([*"##@$.*+ -|()23\n\n;xpBR", SMALL, "Solution:", "Title:", "Comment:\n", "Comment-End:\n"])
+    )
+)
 def test_any_text_gives_levels_that_convert_or_level_errors(parts):
     try:
-        found = read("".join(parts), format="sokoban")
+        found = read("".join(parts), format="sokoban", warn=lambda _: None)
     except LevelError as error:
         found = [error]
     assert all(isinstance(each, LevelError) or keyturn.loads(keyturn.dumps(each)) == each for each in found)

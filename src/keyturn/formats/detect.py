@@ -55,6 +55,17 @@ def _is_xml(given: _Input) -> object:
     return "<" in given.text and re.match(r"\s*+<[?!a-zA-Z]", given.text)
 
 
+def is_sokoban_xml(content: str, source: str) -> bool:
+    """By its first element. A .slc file is one whatever that is, so that it gets this reader's error."""
+    if "<" not in content:
+        return False
+    prolog = r"\s*+(?:(?><!--.*?-->|<\?[^>]*>|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)\s*+)*+"
+    root = r"<(?:\w+:)?(?:SokobanLevels\b|LevelCollection\b|Level\b[^>]*>\s*<L>)"
+    if source.lower().endswith(".slc"):
+        return content.lstrip().startswith("<")
+    return re.match(r"\s*+<", content) is not None and re.match(prolog + root, content, re.DOTALL) is not None
+
+
 def _is_ldtk_json(given: _Input) -> bool:
     """Either editor lets a designer use the other's field names, so where both occur, only the outermost ones count."""
     content = given.text
@@ -83,7 +94,7 @@ def _is_text_grid(given: _Input) -> bool:
     source, options = given.source, given.options
     if options is None:
         return False
-    if options.mapping is None and (source in NO_FILE or source.lower().endswith((".in", ".xsb", ".sok"))):
+    if options.mapping is None and (source in NO_FILE or source.lower().endswith((".in", ".xsb", ".sok", ".slc"))):
         return False
     if (path := options.mapping or default_mapping(source)) is None:
         return False
@@ -123,6 +134,7 @@ _TESTS: tuple[tuple[str, Callable[[_Input], object]], ...] = (
     (HEADED, _has_header),
     ("ldtk", _is_ldtk_json),
     ("tiled", _is_json),  # Tiled's reader reports JSON or XML that is no map
+    ("sokoban", lambda given: is_sokoban_xml(given.text, given.source)),
     ("tiled", _is_xml),
     ("ldtk", lambda given: _is_broken_json(given, ".ldtk")),
     ("tiled", lambda given: _is_broken_json(given, ".tmj", ".world")),

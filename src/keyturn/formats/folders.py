@@ -20,7 +20,7 @@ from keyturn.formats.read import only, read_path
 from keyturn.formats.tomltext import TomlText
 from keyturn.support.errors import LevelError
 
-_ALWAYS = (".in", ".xsb", ".sok", ".ldtk")
+_ALWAYS = (".in", ".xsb", ".sok", ".slc", ".ldtk")
 _SOMETIMES = (".toml", ".txt", ".json", ".xml", ".tmx", ".tmj", ".world", ".lua", ".js", ".csv")
 _NEVER = (".png", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl", ".tiled-project", ".out")
 _TILED_MAPS = (".tmx", ".xml", ".tmj", ".json")  # the likeliest original first
@@ -182,6 +182,8 @@ def _reason(path: str, options: Options, mapping: MappingFile | None) -> Reason 
             return None if options.join else Reason.WORLD
         case ".lua" | ".js" | ".csv":
             return Reason.EXPORT if advice_for_export(_content(path)) else Reason.OTHER
+        case ".xml" if _is_sokoban_xml(path):
+            return None
         case ".json" | ".xml" if not _is_editor_file(path):
             return Reason.NO_LEVEL
         case ".json" | ".xml" | ".tmx" | ".tmj" if _is_rules(path):
@@ -208,6 +210,12 @@ def _is_rules(path: str) -> bool:
     with suppress(LevelError):
         content = _content(path)
         return bool(re.search(r"""(?i)["']input""", content)) and tiled.is_automapping_rules(tmx.parse(content, path))
+    return False
+
+
+def _is_sokoban_xml(path: str) -> bool:
+    with suppress(LevelError):
+        return detect.is_sokoban_xml(text.read_start(path, 4096), path)
     return False
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from keyturn.model.grid import Position
 from keyturn.model.level import Level
-from keyturn.support.errors import LevelError, printable
+from keyturn.support.errors import LevelError, Place, printable
 
 LETTER_FORMATS = ("boj1194", "boj1473", "collect")
 EDITORS = ("tiled", "ldtk")
@@ -46,6 +46,23 @@ class MappingUse:
         self.is_partial = False  # a time limit left some file unread, so nothing is known to be unused
 
 
+class Origins:
+    """Each level's name and where it starts in its file, for reports that point there."""
+
+    def __init__(self) -> None:
+        self._known: dict[str | LevelError, tuple[str, Place]] = {}
+
+    def note(self, found: Found, name: str, place: Place) -> None:
+        self._known[found if isinstance(found, LevelError) else name] = name, place
+
+    def place_of(self, level: Level) -> Place | None:
+        return self._known[level.name][1] if level.name in self._known else None
+
+    def name_of(self, error: LevelError) -> str:
+        """Of the level that could not be read, or else of the error's file."""
+        return self._known[error][0] if error in self._known else error.source
+
+
 class Options(NamedTuple):
     """How to read a file. `mapping`, `join`, `start` and `exits` are for editors' files."""
 
@@ -63,6 +80,7 @@ class Options(NamedTuple):
     told: set[str] | None = None  # unmatched things that were already reported, if each is to be reported only once
     on_excluded: Callable[[str], None] = lambda _level: None
     rules: object = None  # a path that the user gave, an object with a rules file's names, or a `RulesFile`
+    origins: Origins | None = None  # for readers to fill. Finding a line can take a second pass over the text.
 
 
 def default_mapping(level_path: str) -> str | None:

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from keyturn.formats.options import Found, Options
+from keyturn.formats.options import Found, Options, Origins
 from keyturn.rules.python import PythonLevel
 from keyturn.rules.rules_file import RulesFault, RulesFile
-from keyturn.support.errors import LevelError, counted
+from keyturn.support.errors import LevelError, Place, counted
 
 
 def rules_of(options: Options) -> RulesFile:
@@ -24,17 +24,35 @@ def _conflicting_option(options: Options) -> str | None:
     return names[0] if names else None
 
 
-def read(rules: RulesFile, content: str, source: str, wanted: str | int | None = None) -> Iterator[Found]:
+def read(
+    rules: RulesFile, content: str, source: str, wanted: str | int | None = None, origins: Origins | None = None
+) -> Iterator[Found]:
     """The levels of a decoded text, or only the one whose number from 1 is `wanted`."""
     if source == rules.path:
         raise LevelError("this is the rules file, and not a level", source)
     rules = rules.unused()
     texts = _texts(rules, content, source) if rules.has("split") else [content]
+    lines = [] if origins is None else list(_first_lines(texts, content))
     for number in range(1, len(texts) + 1) if wanted is None else [_number(wanted, len(texts), source)]:
+        name = f"{source}#{number}" if len(texts) > 1 else source
         try:
-            yield PythonLevel(rules.unused(), texts[number - 1], f"{source}#{number}" if len(texts) > 1 else source)
+            found: Found = PythonLevel(rules.unused(), texts[number - 1], name)
         except LevelError as error:
-            yield error
+            found = error
+        if origins is not None:
+            origins.note(found, name, Place(source, lines[number - 1] if number <= len(lines) else None))
+        yield found
+
+
+def _first_lines(texts: list[str], content: str) -> Iterator[int]:
+    """Of each text, up to the first that `split` has rewritten or moved."""
+    line, begin, end = 1, 0, 0
+    for each in texts:
+        if (at := content.find(each.strip(), end)) < 0:
+            return
+        line += content.count("\n", begin, at)
+        begin, end = at, at + len(each.strip())
+        yield line
 
 
 def _texts(rules: RulesFile, content: str, source: str) -> list[str]:

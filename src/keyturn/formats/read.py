@@ -10,7 +10,7 @@ from keyturn.formats import detect, grids, letters, text
 from keyturn.formats.options import ADVENT, EDITORS, FORMATS, LETTER_FORMATS, TEXT, TEXT_GRID, Found, Options, StrPath
 from keyturn.model.grid import Position
 from keyturn.model.level import Level
-from keyturn.support.errors import LevelError
+from keyturn.support.errors import LevelError, Place
 
 _MAPPED = (*EDITORS, TEXT_GRID)  # the formats that take a mapping
 
@@ -178,7 +178,8 @@ def _read_as_given(head: str, rest: Iterator[str], source: str, options: Options
     if options.rules is not None:
         from keyturn.formats import own_rules
 
-        yield from own_rules.read(own_rules.rules_of(options), text.checked(head, source), source, options.level)
+        rules = own_rules.rules_of(options)
+        yield from own_rules.read(rules, text.checked(head, source), source, options.level, options.origins)
         return
     content = text.unwrapped(head)
     format = options.format or detect.format_of(content, source, options)
@@ -198,12 +199,17 @@ def _read_as_given(head: str, rest: Iterator[str], source: str, options: Options
         level = levelfile.read(content, source)
         for assumption in level.assumptions:
             options.warn(f"{source}: warning: {assumption.words}")
+        if options.origins is not None:
+            from keyturn.formats.tomltext import TomlText
+
+            options.origins.note(level, source, TomlText(content, source).place("map"))
         yield level
     elif format == "sokoban":
         from keyturn.formats import sokoban
 
         _check_options(format, source, options)
-        yield from sokoban.read(text.unfenced(content), source, options.level, options.alone)
+        content = text.unfenced(content)
+        yield from sokoban.read(content, source, options, detect.is_sokoban_xml(content, source))
     else:
         yield from _read_letters(text.unfenced(content), map(text.unfenced, rest), source, format, options)
 
@@ -245,9 +251,12 @@ def _read_letters(head: str, rest: Iterator[str], source: str, kind: str | None,
     for number, (grid, more) in enumerate(found, 1):
         name = f"{source}#{number}" if more or number > 1 else source
         try:
-            yield grid if isinstance(grid, LevelError) else letters.read(grid, name, format, options.split_start)
+            level = grid if isinstance(grid, LevelError) else letters.read(grid, name, format, options.split_start)
         except LevelError as fault:
-            yield fault
+            level = fault
+        if options.origins is not None:
+            options.origins.note(level, name, Place(source) if isinstance(grid, LevelError) else grid.place)
+        yield level
 
 
 def _read_problem(head: str, rest: Iterator[str], source: str, options: Options) -> Iterator[Found]:
@@ -256,7 +265,7 @@ def _read_problem(head: str, rest: Iterator[str], source: str, options: Options)
     problem = catalogue.named(str(options.format), source)
     _check_options(f"the problem {problem.name}", source, options)
     unfenced = partial(text.unfenced, is_row=lambda line: line.strip()[0] in problem.alphabet)
-    return cases.levels(problem, grids.Lines(unfenced(head), map(unfenced, rest), source))
+    return cases.levels(problem, grids.Lines(unfenced(head), map(unfenced, rest), source), options.origins)
 
 
 def only(levels: Iterator[Found], source: str) -> Level:
