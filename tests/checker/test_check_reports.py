@@ -119,9 +119,9 @@ def test_github(run, mixed, monkeypatch):
     monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
     lines = run("check", "--report", "github", ".").stdout.splitlines()
     assert [line.split("::")[1] for line in lines] == [
-        native(f"error file=b%2C{MARKUP}.in,title=./b%2C{MARKUP}.in"),
-        "error file=d.in,line=1,col=2",
-        native("warning file=e.tmx,title=./e.tmx"),
+        native(f"error file=b%2C{MARKUP}.in,line=1,title=./b%2C{MARKUP}.in"),
+        native("error file=d.in,line=1,col=2,title=./d.in"),
+        native("warning file=e.tmx,line=2,title=./e.tmx"),
         "notice title=keyturn check",
     ]
     assert "100%25" in lines[2]

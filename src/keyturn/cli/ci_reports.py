@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from keyturn.checker import KeyWorth
 from keyturn.cli import shared
 from keyturn.cli.findings import Checked, Findings, Reporter
+from keyturn.formats.options import Origins
 from keyturn.model.result import Status
 from keyturn.rules.replay import describe_length
 from keyturn.support.errors import LevelError, Place, printable
@@ -46,23 +47,32 @@ def _not_proved(checked: Checked) -> str:
     return f"not proved, as {checked.report.limit or 'a limit came first'}"
 
 
-class JunitReporter(Reporter):
-    """A level is a test case. One that met a limit is an error, since a skipped test would leave the job green."""
+def _place(checked: Checked, origins: Origins) -> Place:
+    """Its file, and the line where it starts if that is known."""
+    return (origins.place_of(checked.level) or Place(checked.path))._replace(column=None)
 
-    def __init__(self) -> None:
+
+class JunitReporter(Reporter):
+    """A level is a test case. One that met a limit is an error, since a skipped test would leave the job green.
+
+    The report keeps to junit-10.xsd of Jenkins's xUnit plugin, where a test case has no `file` or `line`.
+    """
+
+    def __init__(self, origins: Origins) -> None:
+        self.origins = origins
         self.suite = Element("testsuite", name="keyturn check")
 
     def _case(self, name: str, path: str, seconds: float = 0) -> Element:
         name, path = printable(name), printable(path)
-        return SubElement(self.suite, "testcase", name=name, classname=path, file=path, time=f"{seconds:.3f}")
+        return SubElement(self.suite, "testcase", name=name, classname=path, time=f"{seconds:.3f}")
 
     def level(self, checked: Checked) -> None:
-        report, case = checked.report, self._case(checked.level.name, checked.path, checked.seconds)
+        report, place = checked.report, _place(checked, self.origins)
+        case = self._case(checked.level.name, place.source, checked.seconds)
         if report.faults:
-            faults = list(map(printable, report.faults))
             remedy = checked.level.refusal.remedy.lines() if checked.level.refusal else ()
-            failure = SubElement(case, "failure", message="; ".join(faults), type="fault")
-            failure.text = "\n".join([*faults, *map(printable, remedy)])
+            failure = SubElement(case, "failure", message=printable("; ".join(report.faults)), type="fault")
+            failure.text = "\n".join([*(str(place.error(fault)) for fault in report.faults), *map(printable, remedy)])
         elif not report.ok:
             SubElement(case, "error", message=_not_proved(checked), type="limit")
         lines = [] if report.moves is None or report.cost is None else [describe_length(report.moves, report.cost)]
@@ -71,7 +81,8 @@ class JunitReporter(Reporter):
         SubElement(case, "system-out").text = "\n".join(map(printable, lines))
 
     def error(self, error: LevelError) -> None:
-        SubElement(self._case(error.source, error.source), "error", message=str(error), type="bad input")
+        case = self._case(self.origins.name_of(error), error.source)
+        SubElement(case, "error", message=str(error), type="bad input")
 
     def finish(self, findings: Findings) -> None:
         super().finish(findings)
@@ -92,27 +103,35 @@ class JunitReporter(Reporter):
 
 
 class GithubReporter(Reporter):
-    """Every line is a workflow command, so that no text from a level can start one."""
+    """Every line is a workflow command, so that no text from a level can start one.
 
-    def __init__(self) -> None:
-        self.told: set[str] = set()
+    A job's log shows only an annotation's message, so that names the level, as its title does.
+    """
+
+    def __init__(self, origins: Origins) -> None:
+        self.origins = origins
+        self.told: set[str] = set()  # the warnings, which are given for the first level that has them
 
     def level(self, checked: Checked) -> None:
-        report, place = checked.report, {"file": _file(checked.path), "title": checked.level.name}
+        report, name = checked.report, checked.level.name
+        place = _properties(_place(checked, self.origins)) | {"title": name}
         assumed = {each.words for each in report.assumptions}
         for fault in report.faults:
             if fault not in assumed:
-                _annotate("error", fault, place)
+                _annotate("error", f"{name}: {fault}", place)
         for each in report.assumptions:
-            if each.words not in self.told:
+            if each.words in report.faults:
+                _annotate("error", f"{name}: {each.described()}", place)
+            elif each.words not in self.told:
                 self.told.add(each.words)
-                _annotate("error" if each.words in report.faults else "warning", each.described(), place)
+                _annotate("warning", f"{name}: {each.described()}", place)
         if not report.faults and not report.ok:
-            _annotate("warning", _not_proved(checked), place)
+            _annotate("warning", f"{name}: {_not_proved(checked)}", place)
 
     def error(self, error: LevelError) -> None:
-        place = Place(error.source, error.line, error.column)
-        _annotate("error", error.cause, _properties(place), error.details)
+        name, place = self.origins.name_of(error), Place(error.source, error.line, error.column)
+        cause = error.cause.removeprefix(f"in level {name.removeprefix(f'{error.source}#')!r}, ")
+        _annotate("error", f"{name}: {cause}", _properties(place) | {"title": name}, error.details)
 
     def finish(self, findings: Findings) -> None:
         for line in findings.passed_over_lines(with_routine=False):
