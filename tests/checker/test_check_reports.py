@@ -120,7 +120,7 @@ def test_github(run, mixed, monkeypatch):
     lines = run("check", "--report", "github", ".").stdout.splitlines()
     assert [line.split("::")[1] for line in lines] == [
         native(f"error file=b%2C{MARKUP}.in,line=1,title=./b%2C{MARKUP}.in"),
-        native("error file=d.in,line=1,col=2,title=./d.in"),
+        "error file=d.in,line=1,col=2",
         native("warning file=e.tmx,line=2,title=./e.tmx"),
         "notice title=keyturn check",
     ]

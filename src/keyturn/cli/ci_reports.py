@@ -115,23 +115,26 @@ class GithubReporter(Reporter):
     def level(self, checked: Checked) -> None:
         report, name = checked.report, checked.level.name
         place = _properties(_place(checked, self.origins)) | {"title": name}
+        label = "" if name == "-" else f"{name}: "
         assumed = {each.words for each in report.assumptions}
         for fault in report.faults:
             if fault not in assumed:
-                _annotate("error", f"{name}: {fault}", place)
+                _annotate("error", label + fault, place)
         for each in report.assumptions:
             if each.words in report.faults:
-                _annotate("error", f"{name}: {each.described()}", place)
+                _annotate("error", label + each.described(), place)
             elif each.words not in self.told:
                 self.told.add(each.words)
-                _annotate("warning", f"{name}: {each.described()}", place)
+                _annotate("warning", label + each.described(), place)
         if not report.faults and not report.ok:
-            _annotate("warning", f"{name}: {_not_proved(checked)}", place)
+            _annotate("warning", label + _not_proved(checked), place)
 
     def error(self, error: LevelError) -> None:
         name, place = self.origins.name_of(error), Place(error.source, error.line, error.column)
-        cause = error.cause.removeprefix(f"in level {name.removeprefix(f'{error.source}#')!r}, ")
-        _annotate("error", f"{name}: {cause}", _properties(place) | {"title": name}, error.details)
+        cause, properties = error.cause, _properties(place)
+        if (title := name.removeprefix(f"{error.source}#")) != name:  # one of the file's several levels
+            cause, properties["title"] = f"{name}: " + cause.removeprefix(f"in level {title!r}, "), name
+        _annotate("error", cause, properties, error.details)
 
     def finish(self, findings: Findings) -> None:
         for line in findings.passed_over_lines(with_routine=False):

@@ -67,7 +67,7 @@ def read(text: str, source: str, options: Options, is_xml: bool = False) -> Iter
         from keyturn.formats.sokoban import slc
 
         boards, titles = slc.parse(text, source)
-        collection = Collection(boards, [], [])
+        collection = Collection(boards, notes=[[]] * (len(boards) + 1), quoted=[])
     elif (collection := split(text)).boards:
         boards, titles = collection.boards, titles_in(collection.notes)
     else:
@@ -79,7 +79,7 @@ def read(text: str, source: str, options: Options, is_xml: bool = False) -> Iter
     if options.alone and len(numbers) > 1:
         listed = ", ".join(names[:20]) + (", ..." if names[20:] else "")
         raise LevelError(f"there are several levels where one is wanted; choose with --level: {listed}", source)
-    saved = saved_games(collection.notes) or [[]] * len(boards)
+    saved = saved_games(collection.notes)
     lines = cache(lambda: text.split("\n"))
     for number in numbers:
         board, name = boards[number], f"{source}#{names[number]}" if boards[1:2] else source

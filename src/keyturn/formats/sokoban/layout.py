@@ -54,7 +54,8 @@ def _split(lines: list[str]) -> Collection:
 
 def _board_in(rows: list[str], line: int) -> BoardText | None:
     """Without the horizontal rules around it. None for a banner."""
-    signs = [with_signs(row) if ENCODED.fullmatch(with_signs(row.strip())) else row for row in rows]  # not of words
+    # In a row that has other letters, such as "## Top ##", `p` and `b` are part of a word.
+    signs = [with_signs(row) if ENCODED.fullmatch(with_signs(row.strip())) else row for row in rows]
 
     def is_drawn(number: int) -> bool:
         """A row of `*` is a rule, unless it closes a neighbouring row that has more than walls."""

@@ -28,7 +28,7 @@ def is_moves(line: str) -> bool:
 def saved_games(notes: list[list[str]]) -> list[list[SavedGame]]:
     """For each board. They follow it, unless there is a solution above the first board and none under the last."""
     games = list(map(_games_in, notes))
-    if games and any(game.is_called_solution for game in games[0]) and not games[-1]:
+    if any(game.is_called_solution for game in games[0]) and not games[-1]:
         return games[:-1]
     return games[1:]
 
