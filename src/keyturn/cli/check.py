@@ -23,7 +23,7 @@ from keyturn.cli.findings import Checked, Findings, Reporter
 from keyturn.cli.progress import Progress
 from keyturn.formats.folders import PassedOver, Reason, survey, survey_for_rules
 from keyturn.formats.mapping_audit import audit
-from keyturn.formats.options import Found, MappingUse
+from keyturn.formats.options import Found, MappingUse, Origins
 from keyturn.model.level import Level
 from keyturn.model.result import Limit, Limits, Watcher
 from keyturn.solver.pool import cores, on_threads, wait_for
@@ -61,9 +61,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     findings = Findings(options.rules is not None)
-    levels = _levels(options, findings)
+    origins = Origins()
+    levels = _levels(options, findings, origins if options.report else None)
     firsts = list(islice(levels, 2))
-    reporter = _reporter(options, is_alone=len(firsts) == 1)
+    reporter = _reporter(options, origins, is_alone=len(firsts) == 1)
     told: set[str] = set()
     with Progress() as progress:
 
@@ -91,16 +92,16 @@ def run(options: argparse.Namespace) -> int:
     return findings.status
 
 
-def _reporter(options: argparse.Namespace, is_alone: bool) -> Reporter:
+def _reporter(options: argparse.Namespace, origins: Origins, is_alone: bool) -> Reporter:
     if options.json or options.report:
         from keyturn.cli.ci_reports import GithubReporter, JsonReporter, JunitReporter
 
         return (
             JsonReporter(options)
             if options.json
-            else JunitReporter()
+            else JunitReporter(origins)
             if options.report == "junit"
-            else GithubReporter()
+            else GithubReporter(origins)
         )
     from keyturn.cli.report import TextReporter
 
@@ -152,7 +153,7 @@ def _checked(
     return checked._replace(key_groups=key_groups(level, report, limits, watcher))
 
 
-def _levels(options: argparse.Namespace, findings: Findings) -> Iterator[Found]:
+def _levels(options: argparse.Namespace, findings: Findings, origins: Origins | None) -> Iterator[Found]:
     def on_excluded(level: str) -> None:
         findings.passed_over.append(PassedOver(level, Reason.EXCLUDED))
 
@@ -161,6 +162,7 @@ def _levels(options: argparse.Namespace, findings: Findings) -> Iterator[Found]:
     except LevelError as error:  # in the rules file. A report for CI must hold it too.
         yield error
         return
+    how = how._replace(origins=origins)
     folders: dict[str, list[PassedOver]] = {}
     for path in options.levels or ["-"]:
         if not os.path.isdir(path):

@@ -33,6 +33,9 @@ def read(content: str, source: str, format: str, options: Options) -> Iterator[F
             options.mapping_use.matches_hit[mapping.real_path] |= log.matches_hit
         if isinstance(found, LevelError) and name != source:
             found = within(name.removeprefix(f"{source}#"), found)
+        if options.origins is not None:
+            place = entries[0].node.place()
+            options.origins.note(found, name, place if place.source == source else Place(source))
         yield found
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from keyturn.formats.grids import Grid, Lines
-from keyturn.formats.options import Found
+from keyturn.formats.options import Found, Origins
 from keyturn.formats.problems.statement import Statement
 from keyturn.formats.text import check_size
 from keyturn.support.errors import LevelError, Place, counted
@@ -24,12 +24,16 @@ class Case(NamedTuple):
     more: bool  # another case follows
 
 
-def levels(problem: Statement, lines: Lines) -> Iterator[Found]:
+def levels(problem: Statement, lines: Lines, origins: Origins | None) -> Iterator[Found]:
     for number, (grid, numbers, more) in enumerate(read_cases(problem, lines), 1):
+        name = f"{lines.source}#{number}" if more or number > 1 else lines.source
         try:
-            yield problem.level(grid, numbers, f"{lines.source}#{number}" if more or number > 1 else lines.source)
+            found: Found = problem.level(grid, numbers, name)
         except LevelError as error:
-            yield error
+            found = error
+        if origins is not None:
+            origins.note(found, name, grid.place)
+        yield found
 
 
 def read_cases(problem: Statement, lines: Lines) -> Iterator[Case]:

@@ -1,15 +1,13 @@
 """Tiled's XML, turned into the shape of its JSON, so that one reader serves both."""
 
-import re
 from typing import NamedTuple
-from xml.parsers import expat
 
 from keyturn.formats.editors.raw.document import MAX_DEPTH, DocumentNode, XmlElement, parse_json
-from keyturn.support.errors import LevelError, Place
+from keyturn.formats.xmltext import XmlReader
+from keyturn.support.errors import Place
 
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _LISTS = {tag: f"{tag}s" for tag in ("tileset", "tile", "object", "chunk", "item", "objecttype")}
-_DECLARATION = re.compile(r"\A\s+<\?xml[^>]*>")
 
 
 class _OpenElement(NamedTuple):
@@ -22,47 +20,28 @@ def parse(content: str, source: str) -> DocumentNode:
     """A map, tileset, template or list of object types, in either of Tiled's notations."""
     if not content.lstrip().startswith("<"):
         return parse_json(content, source)
-    # XML allows nothing before its declaration, not even a blank line.
-    return _XmlReader(source).read(_DECLARATION.sub(lambda found: re.sub(".", " ", found[0]), content))
+    reader = _TmxReader(source)
+    reader.parse(content)
+    return DocumentNode(reader.root)
 
 
-class _XmlReader:
+class _TmxReader(XmlReader):
     def __init__(self, source: str) -> None:
-        self.source = source
+        super().__init__(source)
         self.stack: list[_OpenElement] = []
         self.root = XmlElement()
-        self.parser = expat.ParserCreate()
-        self.parser.buffer_text = True
-        self.parser.StartDoctypeDeclHandler = self._doctype
-        self.parser.StartElementHandler = self._start
-        self.parser.EndElementHandler = self._end
-        self.parser.CharacterDataHandler = lambda text: self.stack[-1].text.append(text)
 
-    def read(self, content: str) -> DocumentNode:
-        try:
-            self.parser.Parse(content, True)
-        except expat.ExpatError as error:
-            cause = f"this is not valid XML: {expat.ErrorString(error.code)}"
-            raise LevelError(cause, self.source, error.lineno, error.offset + 1) from None
-        except UnicodeError:
-            raise LevelError("this is not valid XML: it holds a lone surrogate", self.source, 1, 1) from None
-        return DocumentNode(self.root)
+    def text(self, text: str) -> None:
+        self.stack[-1].text.append(text)
 
-    def _here(self) -> Place:
-        return Place(self.source, self.parser.CurrentLineNumber, self.parser.CurrentColumnNumber + 1)
-
-    def _doctype(self, _name: str, _system: str | None, _public: str | None, has_definitions: int) -> None:
-        if has_definitions:
-            raise self._here().error("this XML defines entities of its own, which Tiled never does; they are refused")
-
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self.stack) >= MAX_DEPTH:
-            raise self._here().error(f"this XML nests more than {MAX_DEPTH} deep")
+            raise self.here().error(f"this XML nests more than {MAX_DEPTH} deep")
         element = XmlElement(attributes)
-        element.place = self._here()
+        element.place = self.here()
         self.stack.append(_OpenElement(tag.rpartition(":")[2], element, []))
 
-    def _end(self, _tag: str) -> None:
+    def end(self, tag: str) -> None:
         tag, element, text = self.stack.pop()
         if tag in ("data", "chunk"):
             element.setdefault("data", "".join(text))
