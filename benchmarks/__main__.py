@@ -18,6 +18,7 @@ from benchmarks import (
     proofs,
     speed,
     stress,
+    watch,
 )
 from benchmarks.harness import Row
 
@@ -55,6 +56,7 @@ PARTS: dict[str, Callable[[], Iterator[Row]]] = {
     "extremes": problems.extreme_inputs,
     "boj14442": problems.breaking_walls,
     "page": page.frames,
+    "watch": watch.saves,
     "minigrid": minigrid.levels,
     "boss-level": minigrid.boss_level,
     "mid-episode": minigrid.mid_episode,

@@ -5,6 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from conftest import ROOT
 from editor_files import ACCEPTING, HALL, entity, hall, ldtk, level, thing, write
 
 SMALL, STUCK = "#####\n#@$.#\n#####\n", "#####\n#$@.#\n#####\n"
@@ -103,8 +104,8 @@ def test_junit_has_only_the_schema_s_attributes(junit):
     assert "a.sok:7: " in cases[1].find("failure").text
 
 
-def test_junit_is_valid_for_jenkins(shared, junit):
+def test_junit_is_valid_for_jenkins(junit):
     xmlschema = pytest.importorskip("xmlschema")
-    if not (schema := shared / "schemas/junit-10.xsd").exists():
-        pytest.skip("the schema of Jenkins's xUnit plugin is not in ../shared/schemas")
+    if not (schema := ROOT / "build/schemas/junit-10.xsd").exists():
+        pytest.skip("junit-10.xsd of github.com/jenkinsci/xunit-plugin is not in build/schemas")
     assert [error.reason for error in xmlschema.XMLSchema(str(schema)).iter_errors(junit)] == []

@@ -95,6 +95,20 @@ def test_a_save_checks_only_what_the_file_feeds(tmp_path, examples):
         assert checked_after("plain.in", lambda text: "0#1") == {"plain.in": "FAIL"}
 
 
+def test_a_slip_in_the_mapping_is_told_until_it_is_mended(tmp_path):
+    mapping = 'format = 1\nunmatched = "floor"\n[[match]]\nwhere = { char = "S" }\ntile = { type = "start" }\n'
+    mapping += '[[match]]\nwhere = { char = "E" }\ntile = { type = "exit" }\n[levels.celar]\npar = 9\n'
+    save(tmp_path / "cellar.txt", "S_E\nEEE\n")
+    save(tmp_path / "keyturn.toml", mapping)
+    with Watch(tmp_path, ".") as watch:
+        assert watch.line().endswith("cellar.txt: 1 move") and watch.line().startswith("  assumed: ")
+        while "did you mean 'cellar'" not in watch.error():
+            pass
+        save(tmp_path / "keyturn.toml", mapping.replace("celar", "cellar"))
+        assert watch.line().endswith("cellar.txt: 1 move (it now fails)") and "par is 9" in watch.line()
+        wait_until(lambda: json.loads(watch.request("changes?since=-1")[1])["remarks"] == [])
+
+
 def test_what_a_reading_depends_on(tmp_path, examples, monkeypatch):
     shutil.copytree(examples / "editors", tmp_path / "game")
     monkeypatch.chdir(tmp_path)

@@ -71,9 +71,7 @@ def _request(options: argparse.Namespace) -> Request:
         if not (os.path.isfile(path) or os.path.isdir(path)):
             raise LevelError("cannot be watched: there is no such file or folder", path)
     editors = options.mapping, options.level, options.join, options.start, options.exits
-    reading = Options(
-        options.format, options.split_start, *editors, warn=ignore, on_refusal=ignore, rules=options.rules
-    )
+    reading = Options(options.format, options.split_start, *editors, on_refusal=ignore, rules=options.rules)
     judging = options.allow_soft_locks, options.solution, options.strict
     return Request(options.paths, reading, shared.limits_of(options), *judging)
 
@@ -99,7 +97,7 @@ class _Printer:
 
     def _print(self, entry: Entry, verdict: Verdict) -> None:
         report, options = verdict.report, self.options
-        details = [*report.faults, *[f"not proved, as {report.limit}"] * bool(report.limit)]
+        details = list(verdict.details())
         essence = report if options.json else (verdict.stamp, verdict.optimum, report.soft_lock.status, details)
         if essence == self.printed.get(entry):
             return
@@ -118,3 +116,8 @@ class _Printer:
 
     def remarked(self, words: str) -> None:
         shared.complain(words)
+
+    def warned(self, words: str) -> None:
+        if words not in self.told:
+            self.told.add(words)
+            shared.complain(words)

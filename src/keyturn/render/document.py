@@ -67,7 +67,7 @@ def style_sheet(own: str) -> str:
 
 def policy(scripts: list[str], style: str, *, has_server: bool) -> str:
     """The content security policy."""
-    sources = "connect-src 'self'; img-src 'self' data:" if has_server else "worker-src blob:"
+    sources = "connect-src 'self'; img-src 'self' data:" if has_server else "worker-src blob:; img-src data:"
     return (
         f"default-src 'none'; script-src {' '.join(map(_digest, scripts))}; style-src {_digest(style)}; "
         f"{sources}; base-uri 'none'; form-action 'none'"

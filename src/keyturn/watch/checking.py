@@ -54,6 +54,7 @@ class Survey(NamedTuple):
 class Reading(NamedTuple):
     levels: dict[str, Parcel]  # by name
     errors: list[LevelError]
+    warnings: list[str]
     mapping_use: MappingUse
     stamps: Stamps
 
@@ -78,7 +79,8 @@ def find_files(request: Request) -> Survey:
 
 def read_file(path: str, options: Options) -> Reading:
     found: list[Level | LevelError] = []
-    options = options._replace(mapping_use=(use := MappingUse()))
+    use, warnings = MappingUse(), list[str]()
+    options = options._replace(mapping_use=use, warn=warnings.append)
     _forget_imports()
     with _recorder().recording() as stamps:
         _python_files(options.rules)  # one that the rules import may still be missing
@@ -89,7 +91,7 @@ def read_file(path: str, options: Options) -> Reading:
     others = [item for item in stamps.items() if item[0] != Input(os.path.abspath(path))]
     rule_stamps = "" if options.rules is None else repr(sorted(map(repr, others)))
     levels = {item.name: Parcel(pickle.dumps(item), rule_stamps) for item in found if isinstance(item, Level)}
-    return Reading(levels, [item for item in found if isinstance(item, LevelError)], use, stamps)
+    return Reading(levels, [item for item in found if isinstance(item, LevelError)], warnings, use, stamps)
 
 
 def _python_files(rules: object) -> list[str]:

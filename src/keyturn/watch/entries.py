@@ -34,6 +34,9 @@ class Listener(Protocol):
 
     def remarked(self, words: str) -> None: ...
 
+    def warned(self, words: str) -> None:
+        """Of something in a file, each time that it is read."""
+
 
 class Entries:
     def __init__(self, listener: Listener) -> None:

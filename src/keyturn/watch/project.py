@@ -88,6 +88,8 @@ class Project:
         else:
             self._readings[path] = reading
             del self._stale[path]
+            for words in reading.warnings:
+                self.entries.listener.warned(words)
             self._replace(path, reading.levels, reading.errors, save)
 
     def _replace(self, path: str, levels: dict[str, Parcel], errors: list[LevelError], save: int) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from html import escape
+from itertools import islice
 from string import Template
 from typing import Any
 
@@ -28,7 +29,7 @@ _HEADERS = {
     "X-Frame-Options": "DENY",
 }
 _HINT_SECONDS = 0.25, 5.0  # for a first answer, and for a patient one
-_MOST_FAULTS = 20  # that a row lists
+_MOST_DETAILS = 30  # that a row lists
 
 
 class Server:
@@ -137,15 +138,12 @@ def _row(entry: Entry) -> dict[str, Any]:
     row |= {"name": printable(entry.name), "isChecking": entry.is_checking, "stamp": "BROKEN" if entry.error else ""}
     row["isAltered"] = entry.change not in ("", UNCHANGED)
     if entry.checked is None:
-        return row | {"optimum": "", "faults": [], "routes": []}
+        return row | {"optimum": "", "details": [], "routes": []}
     verdict = entry.checked[1]
     report = verdict.report
     routes = [(BEST, "Best route")] * (report.route is not None)
     routes += [(SOFT_LOCK, "Soft-lock")] * (report.soft_lock.route is not None)
     routes += [(str(number), f"Bypass of {describe(each.at)}") for number, each in enumerate(report.bypasses, 1)]
-    faults = [
-        *report.faults[:_MOST_FAULTS],
-        *[f"not proved, as {report.limit}"] * bool(report.limit and not entry.is_checking),
-    ]
-    words = {"stamp": row["stamp"] or verdict.stamp, "optimum": verdict.optimum, "faults": list(map(printable, faults))}
+    details = list(map(printable, islice(verdict.details(), _MOST_DETAILS)))
+    words = {"stamp": row["stamp"] or verdict.stamp, "optimum": verdict.optimum, "details": details}
     return row | words | {"routes": routes}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from keyturn.checker.report import Report
+from keyturn.checker.wording import describe_left_out
 from keyturn.model.result import COST, Limit, describe_bounds
 from keyturn.support.errors import counted
 
@@ -32,6 +33,18 @@ class Verdict(NamedTuple):
         if report.cost is None:
             return describe_bounds(report.lower_bound, report.upper_bound, COST if self.has_own_rules else "move")
         return f"cost {report.cost:,}" if self.has_own_rules else counted(report.cost, "move")
+
+    def details(self) -> Iterator[str]:
+        """The faults, and what else a designer should know."""
+        report = self.report
+        yield from report.faults
+        if self.is_refused:
+            yield "keyturn check prints the lines of mapping that would give these a meaning"
+        if report.limit is not None:
+            yield f"not proved, as {report.limit}"
+        if (left_out := describe_left_out(report)) is not None:
+            yield left_out
+        yield from (f"assumed: {each.words}" for each in report.assumptions if each.words not in report.faults)
 
     def describe_change(self, earlier: "Verdict") -> str:
         """Such as '57 to 41 moves; a new soft-lock'. It names only what both checks have proved."""

@@ -10,18 +10,17 @@ function connectButtons(app) {
     "play": () => app.playOrPause(),
     "next": () => app.jump(app.moves + 1),
     "last": () => app.jump(Infinity),
-    "undo": () => app.undo(),
-    "restart": () => app.restart(),
-    "hint": () => app.hint(),
-    "rescue": () => app.rescue(),
-    "resume": () => app.undoRestart(),
     "zoom-in": () => view.zoom(1.5),
     "zoom-out": () => view.zoom(1 / 1.5),
     "fit": () => view.zoom(0),
     "follow": () => ((view.following = !view.following), app.redraw()),
   };
   for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
-  for (const button of document.querySelectorAll("[data-move]")) button.onclick = () => app.make(button.dataset.move);
+  const actions = { undo: "undo", restart: "restart", hint: "hint", rescue: "rescue", resume: "undoRestart" };
+  for (const [id, action] of Object.entries(actions)) byId(id).onclick = () => app.act(() => app[action]());
+  for (const button of document.querySelectorAll("[data-move]")) {
+    button.onclick = () => app.act(() => app.make(button.dataset.move));
+  }
   byId("scrub").oninput = (event) => app.jump(Number(event.target.value));
   // After a click, Space should play or pause, and not press the same button again. Nor should the list keep the keys.
   document.addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());

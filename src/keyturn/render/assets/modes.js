@@ -40,6 +40,9 @@ class Modes {
 
   // Playing
 
+  /** Every action of the player goes through this, so that a game whose moves take time can keep them in order. */
+  act(action) { action(); }
+
   /** Takes back a move or, before the first, a restart. */
   undo() {
     if (this.moves) this.rewind(this.moves - 1);

@@ -10,7 +10,8 @@ const MOST_BUTTONS = 500; // for the moves that are not on the pad
 class StateApp extends Modes {
   #stepped = 0; // steps of the route that the map and the values show
   #changes = null; // or else the changes that lead from the first state to the player's, while those are shown
-  #queue = Promise.resolve(); // the player's actions, each of which waits for the host
+  #queue = Promise.resolve(); // the player's actions, each of which waits for the host's answer to the one before
+  #loading = null; // that answer
 
   constructor(scene, host) {
     super(scene, scene, host);
@@ -21,7 +22,7 @@ class StateApp extends Modes {
     this.values = scene.names.map(() => element("dd"));
     byId("values").append(...scene.names.flatMap((name, number) => [element("dt", {}, name), this.values[number]]));
     this.#swap(...scene.steps[0].slice(4));
-    if (scene.canPlay) this.#load(() => this.attempts.names, () => this.setMode(this.isWatching));
+    if (scene.canPlay) this.act(() => this.#load(this.attempts.names, () => this.setMode(this.isWatching)));
   }
 
   get moves() { return this.isWatching ? this.watched : this.played.names.length; }
@@ -99,34 +100,27 @@ class StateApp extends Modes {
 
   // Playing
 
+  act(action) { this.#queue = this.#queue.then(action).then(() => this.#loading); }
+
   make(name) {
-    this.#load(() => [...this.played.names, name], (refusal, wasWon) => {
+    if (this.played.won) return;
+    this.#load([...this.played.names, name], (refusal) => {
       if (!refusal) return this.gameChanged();
-      this.refusal = wasWon ? null : refusal;
+      this.refusal = refusal;
       this.update();
     });
   }
 
-  undo() { this.#inTurn(() => super.undo()); }
-  restart() { this.#inTurn(() => super.restart()); }
-  hint() { this.#inTurn(() => super.hint()); }
   rewind(moves) { this.replay(this.played.names.slice(0, moves)); }
-  replay(names) { this.#load(() => names, () => this.gameChanged()); }
+  replay(names) { this.#load(names, () => this.gameChanged()); }
 
-  #inTurn(action) { this.#queue = this.#queue.then(action); }
-
-  /** Once the earlier actions are done, has the host play some moves from the start. */
-  #load(wanted, loaded) {
-    this.#inTurn(async () => {
-      const names = wanted(), wasWon = this.played.won;
-      try {
-        const view = await this.host.view(names), made = names.slice(0, view.made);
-        this.played = { ...view, cost: BigInt(view.cost), names: made, route: made.join(this.scene.separator) };
-        loaded(view.refusal, wasWon);
-      } catch (error) {
-        this.say(error.message, "bad");
-      }
-    });
+  /** Has the host play some moves from the start. */
+  #load(names, loaded) {
+    this.#loading = this.host.view(names).then((view) => {
+      const made = names.slice(0, view.made);
+      this.played = { ...view, cost: BigInt(view.cost), names: made, route: made.join(this.scene.separator) };
+      loaded(view.refusal);
+    }, (error) => this.say(error.message, "bad"));
   }
 
   consider() {
@@ -164,7 +158,7 @@ function arrangeMoves(app) {
   }
   const buttons = [...others].slice(0, MOST_BUTTONS).map((name, at) => {
     const digit = at < 9 ? [element("kbd", {}, `${at + 1}`), " "] : [];
-    return element("button", { onclick: () => app.make(name) }, ...digit, name);
+    return element("button", { onclick: () => app.act(() => app.make(name)) }, ...digit, name);
   });
   byId("actions").append(...buttons);
   byId("pad").hidden = byId("arrows").hidden = others.size === app.scene.moves.length;
