@@ -66,6 +66,8 @@ def names(text):
         *(slc(RAGGED).replace("\n", "\r\n").encode(code) for code in ("utf-8-sig", "utf-16")),
         f"\n```xml\n{slc(RAGGED.replace(' ', '-'))}\n```",
         "2-4#|3#2-2#|#@-$-.#|#-*2-2#|6#",
+        "  ####|###  ##|#@ $ .#|# *  ##|######",
+        "    2-4#|3#2-2#|#@-$-.#|#-*2-2#|6#",
         "2 4#\n3#2 2#\n#@ $ .#\n# *2 2#\n6#\n",
         "--2(2#)|3#--##|\n#@-$-.#|#-*--##|2(3#)|\n",
         *(f"; Caf\xe9\n{RAGGED}".encode(code) for code in ("utf-8-sig", "utf-16", "latin-1", "utf-16-le")),
@@ -115,6 +117,13 @@ def test_titles(text, expected):
     assert names(text.format(SMALL)) == expected
 
 
+@pytest.mark.parametrize("title", ["2B", "#1b", "#12B", "**1**", "5*"])
+@pytest.mark.parametrize("text", ["{1}\n{0}\nA\n{0}", "{1}\n\n{0}\nA\n\n{0}", "{0}{1}\n\n{0}A\n", "A\n{0}{1}\n{0}"])
+def test_a_title_that_could_be_a_run_length_row(title, text):
+    text = text.format(RAGGED, title)
+    assert read(text) == [keyturn.loads(RAGGED)] * 2 and set(names(text)) == {title.lstrip("#"), "A"}
+
+
 @pytest.mark.parametrize(
     ("text", "rows"),
     [
@@ -124,6 +133,7 @@ def test_titles(text, expected):
         (" ***\n#@$.#\n#####", ["#***#", "#@$.#", "#####"]),
         ("*****\n*@$.*\n*****", ["*****", "*@$.*", "*****"]),
         ("BBBBB\nBpb.B\nBBBBB", ["*****", "*@$.*", "*****"]),
+        ("5*\n#@$.#\n5#", ["*****", "#@$.#", "#####"]),
         ("5*\n*@$.*\n5*", ["*****", "*@$.*", "*****"]),
         ("5B|Bpb.B|5B", ["*****", "*@$.*", "*****"]),
     ],
@@ -178,6 +188,12 @@ HALL = "#######\n#@ $ .#\n#     #\n#######\n"
         ("Solution\n[rrrr]LL", None, True),
         ("Partial solution\nrR", None, True),
         ("Solution: 33\nSolution: push it right\nSolution\nunknown", None, True),
+        ("Solution by: Lu", None, True),
+        ("Solution: 3 moves\n\n3D", None, True),
+        ("The solution is short.\n\n1d", None, True),
+        ("Best Solution/Moves 2/1 (by me): rR", "rR", False),
+        ("Solution by me\nduduRR", "duduRR", False),
+        ("Solution by me\nrRR", "rRR", True),
         ("Comment:\nSolution\nrR\nComment-End:", None, True),
     ],
 )
@@ -190,6 +206,9 @@ def test_saved_games(notes, solution, passes):
 def test_solutions_above_their_boards():
     levels = read(f"Title: A\nSolution: rRR\n{HALL}\nTitle: B\nSolution: R\n{SMALL}")
     assert [level.settings.solution for level in levels] == ["rRR", "R"]
+    levels = read(f"Solution format: LURD\n\n{HALL}Solution: rRR\n\n{SMALL}")
+    assert [level.settings.solution for level in levels] == ["rRR", None]
+    assert keyturn.loads(f"; Solution: rR\n{HALL}").settings.solution == "rR"
 
 
 def test_the_titles_of_an_xml_collection():

@@ -19,7 +19,7 @@ from keyturn.support.scan import census
 SUFFIXES = (".xsb", ".sok", ".slc")
 
 _LINES_TO_RECOGNISE = 10_000
-_TIDY = re.compile(r"(?:;[ -~]*\n)?\n*((?: *#[#@$.*+ ]*(?<! )\n)+)\n*")
+_TIDY = re.compile(r"(?:;(?!.*(?i:solution))[ -~]*\n)?\n*((?: *#[#@$.*+ ]*(?<! )\n)+)\n*")
 
 
 def tidy_level(text: str, name: str) -> Level | None:
@@ -85,7 +85,7 @@ def read(text: str, source: str, options: Options, is_xml: bool = False) -> Iter
         board, name = boards[number], f"{source}#{names[number]}" if boards[1:2] else source
         found: Found
         try:
-            found = with_solution(level_of(board.rows(), name), saved[number])
+            found = with_solution(board.level(name), saved[number])
         except BoardError as error:
             within = f"in level {names[number]!r}, " if boards[1:2] else ""
             place = board.place(error.at, source)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple
 
-from keyturn.formats.sokoban.board import FOREIGN, BoardError
+from keyturn.formats.sokoban.board import FOREIGN, BoardError, level_of
 from keyturn.formats.sokoban.runs import RunError, TooLongError, expanded
 from keyturn.model.grid import Position
-from keyturn.model.level import MAX_CELLS
+from keyturn.model.level import MAX_CELLS, Level
 from keyturn.support.errors import Place
 
 ENCODED = re.compile(r"[#@$.*+ _|()0-9-]*[#@$.*+_|)-]")
@@ -20,10 +21,20 @@ class BoardText(NamedTuple):
     lines: list[str]
     starts: Sequence[tuple[int, int]] = ()  # each line's line and column in the file, unless they are whole lines there
 
-    def rows(self) -> list[str]:
+    def level(self, name: str) -> Level:
+        """Blanks before a board on one line are indentation or, if that leaves a fault, the floor of its first row."""
         if not any(self.lines):
             raise BoardError("the board has no rows")
         margin = _margin(self.lines)
+        try:
+            return level_of(self._rows(margin), name)
+        except BoardError:
+            if margin and len(self.lines) == 1:
+                with suppress(BoardError):
+                    return level_of(self._rows(0), name)
+            raise
+
+    def _rows(self, margin: int) -> list[str]:
         lines = [with_signs(line[margin:]) for line in self.lines]
         if not is_encoded(lines):
             return lines

@@ -11,6 +11,8 @@ from keyturn.support.errors import Place
 _HEADING = re.compile(r"#+ (?=.*[\w\ufffd])[^#]*")
 _LETTERED_ROW = re.compile(r"(?!#+ B$)[ _-]*[#*B][#@$.*+ _pPbB-]+[#*B][ _-]*")  # but not the heading "## B"
 _BLOCKS_AT_ENDS = re.compile(r"(?!.*\*\*\*)(?:\d*[_-])*(?:\d+\*|\d*\*\S*\*)")  # an encoded row without a wall
+_TITLE_OR_ROW = re.compile(r"#?\d+[*pPbB]|\*+\d+\*+")  # "2B" is a title, or two blocks in run-length encoding
+_WALL_ROW = re.compile(r"[*B\d\s_-]*#[#*B\d\s_-]*")
 _ROW_END = re.compile(r"[#*B)]\|")
 _COMMENT = re.compile(r"(?i)\s*comments?\s*:")
 _COMMENT_END = re.compile(r"(?i)comment[-_ ]?end\b")
@@ -42,6 +44,8 @@ def _split(lines: list[str]) -> Collection:
             continue
         rows: list[str] = []
         while at + len(rows) < len(lines) and _is_row(row := lines[at + len(rows)].partition(";")[0].rstrip()):
+            if _is_title(lines, at + len(rows)):
+                break
             rows.append(row)
         if rows and (board := _board_in(rows, at + 1)):
             boards.append(board)
@@ -50,6 +54,14 @@ def _split(lines: list[str]) -> Collection:
             notes[-1].append("" if rows else lines[at])
         at += len(rows) or 1
     return found
+
+
+def _is_title(lines: list[str], number: int) -> bool:
+    """Of a line that could be a row. It is one only if a row beside it has more than walls and floor to enclose."""
+    if not _TITLE_OR_ROW.fullmatch(lines[number].strip()):
+        return False
+    beside = lines[max(number - 1, 0) : number] + lines[number + 1 : number + 2]
+    return all(_WALL_ROW.fullmatch(row) for line in beside if _is_row(row := line.partition(";")[0].rstrip()))
 
 
 def _board_in(rows: list[str], line: int) -> BoardText | None:

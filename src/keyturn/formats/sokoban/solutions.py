@@ -7,10 +7,13 @@ from typing import NamedTuple
 from keyturn.formats.sokoban.runs import RunError, expanded
 from keyturn.model.level import Level, unchecked
 
+LONGEST_WORD = 5  # characters of a title or a name that is spelled like moves, such as "Lulu" or "3D"
+
 _MOST_MOVES = 1_000_000
 _NOT_MOVES = re.compile(r"[^lurdLURD0-9()\[\]{}<>*\s]")
 _IGNORED = re.compile(r"\s|\*|\{\s*\}")  # `*` marks how far a player had replayed it; `{}` keeps the first pusher
 _SOLUTION = re.compile(r"(?i)(?!no |partial |unfinished |incomplete |wrong )(?:\w+ )?solution\b")
+_HEADING_END = re.compile(r"(?:/\w++)?[\s\d/#]*+(?:\(.*\)\s*)?:?")  # after "Solution": "/Moves 230/97 (by me):"
 
 
 class SavedGame(NamedTuple):
@@ -46,11 +49,18 @@ def _games_in(lines: list[str]) -> list[SavedGame]:
         elif is_open and (is_moves(line) or (not _NOT_MOVES.search(line) and ")" in line)):
             games[-1].lines.append(line)
         elif is_open := is_moves(line):
-            games.append(SavedGame(_SOLUTION.match(title) is not None, [line]))
+            games.append(SavedGame(_is_called_solution(title, line), [line]))
             title = ""
         else:
             title = line
     return games
+
+
+def _is_called_solution(title: str, moves: str) -> bool:
+    """After a note that only mentions a solution, a short word is not one: "Solution format: LURD"."""
+    if not (called := _SOLUTION.match(title)):
+        return False
+    return len(moves) > LONGEST_WORD or _HEADING_END.fullmatch(title, called.end()) is not None
 
 
 def with_solution(level: Level, games: list[SavedGame]) -> Level:

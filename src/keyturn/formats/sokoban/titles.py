@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from keyturn.formats.sokoban.solutions import is_moves
+from keyturn.formats.sokoban.solutions import LONGEST_WORD, is_moves
 from keyturn.support.errors import LevelError, counted
 
 _NOTE = re.compile(
@@ -11,7 +11,6 @@ _NOTE = re.compile(
     r"|date[\w ]{0,30}|difficulty|moves|pushes|boxorder|goalorder)\s*:"
 )
 _SAVED_GAME = re.compile(r"(?i)(?:best |optimi[sz]ed )?(?:solution|snapshot|saved? ?game)\b")
-_LONGEST_LIKE_MOVES = 5  # characters of a title such as "Lulu"
 
 
 def titles_in(notes: list[list[str]]) -> list[str]:
@@ -55,7 +54,7 @@ def _title_in(paragraph: list[str]) -> str:
     plain = [line for line in paragraph if not _NOTE.match(line)]
     if len(plain) != 1 or _SAVED_GAME.match(plain[0]):
         return ""
-    return "" if len(plain[0]) > _LONGEST_LIKE_MOVES and is_moves(plain[0]) else plain[0]
+    return "" if len(plain[0]) > LONGEST_WORD and is_moves(plain[0]) else plain[0]
 
 
 def unique_names(titles: list[str]) -> list[str]:
