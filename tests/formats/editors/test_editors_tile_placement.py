@@ -1,7 +1,9 @@
-"""Tiles lie where Tiled draws them."""
+"""Tiles lie where their editor draws them."""
+
+import json
 
 import pytest
-from editor_files import attributes, layer, objects, picture, tmj, tmx
+from editor_files import attributes, layer, ldtk, level, objects, picture, tmj, tmx
 
 import keyturn
 
@@ -101,3 +103,36 @@ def test_a_large_tile_of_floor_fills_all_its_cells(tmp_path):
     text = tmx(rows=ROWS, tileset=xml_tileset((32, 32)), ground=ground())
     found = keyturn.loads(text, mapping=mapping, start=(1, 1), exits=[(2, 2)])
     assert picture(found) == ["#####", "#0.##", "#.1##", "#####"]
+
+
+def test_a_collision_shape_from_a_template(tmp_path):
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/solid.tx").write_text('<template><object type="wall" width="16" height="16"/></template>')
+    shape = '<objectgroup><object template="solid.tx" x="16" y="0"/></objectgroup>'
+    (tmp_path / "art/set.tsx").write_text(
+        f'<tileset name="set" tilewidth="32" tileheight="32"><tile id="0">{shape}</tile></tileset>'
+    )
+    tileset = f"<tileset {attributes(firstgid=1, source=tmp_path / 'art/set.tsx')}/>"
+    assert walls(tmx(rows=ROWS, tileset=tileset, ground=ground())) == {(1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("size", "pivot", "flips", "expected"),
+    [
+        (32, (0, 0), 0, {(2, 1), (2, 2), (3, 1), (3, 2)}),
+        (32, (0, 0), 1, {(2, 0), (2, 1), (3, 0), (3, 1)}),
+        (32, (0, 0), 2, {(1, 1), (1, 2), (2, 1), (2, 2)}),
+        (32, (1, 1), 0, {(1, 0), (1, 1), (2, 0), (2, 1)}),
+        (16, (1, 1), 3, {(2, 1)}),
+        (4, (0, 0), 0, {(2, 1)}),
+    ],
+)
+def test_a_tile_in_ldtk(size, pivot, flips, expected, tmp_path):
+    (mapping := tmp_path / "map.toml").write_text('format = 1\n[[match]]\nwhere.value = 5\ntile.type = "wall"')
+    one, tiles = level("A", ROWS), [{"px": [16, 32], "t": 5, "f": flips}]
+    art = {"__identifier": "Art", "__type": "Tiles", "__gridSize": 16, "__tilesetDefUid": 9, "gridTiles": tiles}
+    one["layerInstances"].append(art)
+    project = json.loads(ldtk(one))
+    project["defs"]["tilesets"] = [{"uid": 9, "identifier": "Cave", "tileGridSize": size}]
+    project["defs"]["layers"].append({"identifier": "Art", "tilePivotX": pivot[0], "tilePivotY": pivot[1]})
+    assert walls(json.dumps(project), mapping=mapping, exits=[(0, 4)]) == expected

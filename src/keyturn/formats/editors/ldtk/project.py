@@ -100,10 +100,12 @@ class _Project:
         descriptors = {v: defined.get(v) or _descriptor(layer)._replace(value=v) for v in sorted(counts) if v}
         return TileLayer(_offset(layer), (_grid(layer), _grid(layer)), width, values, counts, descriptors, layer)
 
-    def _defined_values(self, layer: DocumentNode) -> dict[int, Descriptor]:
+    def _definition(self, layer: DocumentNode) -> DocumentNode | None:
         by_name = self.layers_by_name.get(layer.text("__identifier"))
-        definition = by_name or self.layers_by_uid.get(layer.whole("layerDefUid", -2))
-        if definition is None:
+        return by_name or self.layers_by_uid.get(layer.whole("layerDefUid", -2))
+
+    def _defined_values(self, layer: DocumentNode) -> dict[int, Descriptor]:
+        if (definition := self._definition(layer)) is None:
             return {}
         groups = {each.whole("uid"): each.text("identifier", "") for each in definition.children("intGridValuesGroups")}
         defined = {}
@@ -120,14 +122,20 @@ class _Project:
         tileset = self.tilesets.get(layer.whole("__tilesetDefUid", -2))
         name, tags = (tileset.text("identifier"), _tags(tileset)) if tileset else ("", {})
         descriptors: dict[tuple[int, int], Descriptor] = {}
-        cell = _grid(layer), _grid(layer)
+        grid, definition = _grid(layer), self._definition(layer)
+        size = max(grid, tileset.whole("tileGridSize", 0) if tileset else 0)  # a smaller tile takes its cell
+        pivot = [definition.number(f"tilePivot{axis}", 0) if definition else 0 for axis in "XY"]
         for tile in layer.children("gridTiles"):
             id, flips = key = tile.whole("t"), tile.whole("f", 0)
             if key not in descriptors:
                 properties = {"tags": tags[str(id)]} if str(id) in tags else {}
                 turn = Turn.flip(bool(flips & 1), bool(flips & 2))
                 descriptors[key] = _descriptor(layer)._replace(properties=properties, tileset=name, value=id, turn=turn)
-            yield Thing(descriptors[key], shapes.box(*tile.pair("px"), *cell).moved(_offset(layer)), tile, grid=cell)
+            x, y = (
+                at - (size - grid) * (1 - share if flips & bit else share)
+                for at, share, bit in zip(tile.pair("px"), pivot, (1, 2), strict=True)
+            )
+            yield Thing(descriptors[key], shapes.box(x, y, size, size).moved(_offset(layer)), tile, grid=(grid, grid))
 
 
 def _tags(tileset: DocumentNode) -> dict[str, list[str]]:

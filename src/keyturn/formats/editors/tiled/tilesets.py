@@ -37,10 +37,10 @@ def flips_of(gid: int) -> Turn:
 
 
 class Tileset:
-    def __init__(self, node: DocumentNode, folder: str, project: Project) -> None:
+    def __init__(self, node: DocumentNode, folder: str, files: "FileCache") -> None:
         self.node = node
         self.folder = folder
-        self.project = project
+        self.files = files
         self.name = node.text("name", "")
         if isinstance(node.data.get("tiles"), dict):  # JSON before Tiled 1.2
             self.tiles = {id: node.child("tiles").child(id) for id in node.child("tiles").data}
@@ -58,13 +58,14 @@ class Tileset:
 
     def properties(self, id: int) -> Properties:
         tile = self.tiles.get(str(id))
-        return self.node.child("tileproperties").child(str(id)).data | (self.project.stated(tile) if tile else {})
+        return self.node.child("tileproperties").child(str(id)).data | (self.files.project.stated(tile) if tile else {})
 
     def _collider(self, id: int, node: DocumentNode, group: DocumentNode) -> Collider:
         width, height = (max(side, 1) for side in self.size(id))
         corner = node.number("x", 0) - width / 2, node.number("y", 0) - height / 2
-        shape = outline_of([node]).turned(rotation_of([node])).moved(corner, (width, height))
-        return Collider(class_of(node) or group.text("class", ""), shape)
+        nodes = [source.node for source in self.files.ancestry(ObjectSource(node, GidTable({}), self.folder))]
+        shape = outline_of(nodes).turned(rotation_of(nodes)).moved(corner, (width, height))
+        return Collider(next(filter(None, map(class_of, nodes)), group.text("class", "")), shape)
 
     @cached_property
     def _tiles_in_image(self) -> int:
@@ -162,17 +163,17 @@ class FileCache:
 
     def _tileset(self, entry: DocumentNode, folder: str) -> Tileset:
         if not entry.has("source"):
-            return Tileset(entry, folder, self.project)
+            return Tileset(entry, folder, self)
         if entry.text("source").startswith((":/", "qrc:/")):  # built into Tiled
             built_in = node_at(entry.place())
             built_in.data["name"] = entry.text("source")
-            return Tileset(built_in, folder, self.project)
+            return Tileset(built_in, folder, self)
         path = os.path.realpath(shown := entry.linked_file("source", "tileset", folder))
         if path not in self.tilesets:
             node = _read(shown, "tileset")
             if node.has("source"):
                 raise node.error("this tileset refers to itself or to another, and holds no tiles of its own")
-            self.tilesets[path] = Tileset(node, os.path.dirname(shown), self.project)
+            self.tilesets[path] = Tileset(node, os.path.dirname(shown), self)
         return self.tilesets[path]
 
     def ancestry(self, source: ObjectSource) -> list[ObjectSource]:
