@@ -12,7 +12,7 @@ from minari.data_collector import EpisodeBuffer
 from minigrid import wrappers
 from minigrid_reference import Custom
 
-from keyturn.minigrid import ExpertInfo, solve
+from keyturn.minigrid import ExpertInfo, recording, solve
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:minari.utils")  # about missing author details
 EMPTY, LEFT, FORWARD = "MiniGrid-Empty-5x5-v0", 0, 2
@@ -93,3 +93,13 @@ def test_an_array_holds_the_start_of_a_long_plan():
 def test_a_space_without_a_mission_in_words_is_kept(wrapper):
     env = wrapper(gymnasium.make(EMPTY))
     assert ExpertInfo(env).observation_space is env.observation_space
+
+
+def test_a_data_set_of_observations_that_are_no_dictionary():
+    def make():
+        return wrappers.ImgObsWrapper(gymnasium.make(EMPTY))
+
+    recording.write_dataset("images-v0", make, [(0, [2, 2, 1, 2, 2])])
+    [episode] = minari.load_dataset("images-v0")
+    assert episode.observations.shape == (6, 7, 7, 3)
+    np.testing.assert_equal(episode.observations[0], make().reset(seed=0)[0])

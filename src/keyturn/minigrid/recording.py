@@ -94,9 +94,10 @@ def _episode(make: Factory, seed: int, actions: Sequence[int]) -> Any:
     with make() as env:
         first, _ = env.reset(seed=seed)
         later, rewards, terminations, truncations, _ = zip(*map(env.step, actions), strict=True)
+    seen = [first, *later]
     return EpisodeBuffer(
         seed=seed,
-        observations={name: [each[name] for each in (first, *later)] for name in first},
+        observations={name: [each[name] for each in seen] for name in first} if isinstance(first, dict) else seen,
         actions=np.array(actions, dtype=np.int64),
         rewards=list(map(float, rewards)),
         terminations=list(terminations),
