@@ -717,7 +717,8 @@ def test_a_phones_buttons_are_in_sight_and_stay_where_they_are(visit, width, hei
 
 
 def test_a_restart_can_be_undone_after_further_moves(visit):
-    page = visit(to_html(open_field(9)))
+    page = visit(to_html(open_field(9)), viewport={"width": 375, "height": 553})
+    assert page.evaluate("byId('restart').scrollWidth <= byId('restart').clientWidth")
     walk(page, "RRD")
     press(page, "r", "ArrowDown")
     page.click("#resume")
