@@ -1,6 +1,7 @@
 """`keyturn watch` without a browser: what it prints, what it checks again, and whom it answers."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -18,6 +19,7 @@ from keyturn.formats.options import Options
 from keyturn.model.result import Limits
 from keyturn.watch import playing
 from keyturn.watch.checking import Request, check, read_file
+from keyturn.watch.inputs import Input
 from keyturn.watch.verdict import Verdict
 
 RULES = """
@@ -100,6 +102,7 @@ def test_a_slip_in_the_mapping_is_told_until_it_is_mended(tmp_path):
     mapping += '[[match]]\nwhere = { char = "E" }\ntile = { type = "exit" }\n[levels.celar]\npar = 9\n'
     save(tmp_path / "cellar.txt", "S_E\nEEE\n")
     save(tmp_path / "keyturn.toml", mapping)
+    save(tmp_path / "broken.in", "")
     with Watch(tmp_path, ".") as watch:
         assert watch.line().endswith("cellar.txt: 1 move") and watch.line().startswith("  assumed: ")
         while "did you mean 'cellar'" not in watch.error():
@@ -150,6 +153,49 @@ def test_rules_that_are_broken_hang_or_crash_end_nothing(tmp_path):
         before = files_under(tmp_path)
         assert watch.line().endswith("a.txt: cost 2 (cost 3 to 2)")
     assert files_under(tmp_path) == before and not list(tmp_path.rglob("__pycache__"))
+
+
+@pytest.mark.parametrize("line", ["from engine import stride", "sys.path.insert(0, 'engine'); import stride"])
+def test_a_worker_keeps_no_module_of_the_game(tmp_path, monkeypatch, line):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    save(tmp_path / "game.py", RULES.replace("import stride", f"import sys; {line}"))
+    save(tmp_path / "a.txt", "6")
+    options, module = Options(rules="game.py"), tmp_path / "engine" / "stride.py"
+    for size in 1, 2:
+        save(module, f"SIZE = {size}")
+        reading = read_file("a.txt", options)
+        assert check(reading.levels["a.txt"], Request([], options, Limits()), Limits()).report.cost == 6 // size
+    module.unlink()
+    reading = read_file("a.txt", options).after(reading)
+    assert reading.errors and Input(str(module)) in reading.stamps
+
+
+@posix
+def test_mishaps_end_nothing_and_lose_no_level(tmp_path):
+    save(tmp_path / "a.in", "01")
+    save(tmp_path / "s.sok", collection := "; draft\n####\n#$.#\n####\n\n; old\n#####\n#@$.#\n#####\n")
+    with Watch(tmp_path, ".") as watch:
+        assert {watch.line(), watch.line()} == {"PASS ./a.in: 1 move", "PASS ./s.sok#old: 1 move"}
+        save(tmp_path / "s.sok", collection.replace("old", "new"))
+        assert "./s.sok#old" not in watch.rows_once(lambda rows: "./s.sok#new" in rows)
+        (tmp_path / "s.sok").unlink()
+        save(tmp_path / "settings.toml", "")  # which may become a level
+        watch.rows_once(lambda rows: "./settings.toml" in rows)
+        save(tmp_path / "settings.toml", "volume = 3")
+        watch.rows_once(lambda rows: rows.keys() == {"./a.in"})
+        save(tmp_path / "keyturn.toml", "exclude = [")
+        wait_until(lambda: json.loads(watch.request("changes?since=-1")[1])["remarks"])
+        assert watch.rows_once(lambda _: True).keys() == {"./a.in"}
+        for worker in (workers := psutil.Process(watch.process.pid).children()):
+            worker.kill()
+        psutil.wait_procs(workers, PATIENCE)
+        (tmp_path / "keyturn.toml").unlink()
+        with suppress(OSError):  # not every file system takes such a name
+            (tmp_path / os.fsdecode(b"caf\xe9.png")).touch()
+        save(tmp_path / "b.in", "0.1")
+        assert "PASS ./b.in: 2 moves (new)" in iter(watch.line, None)
 
 
 def test_a_hard_level_delays_no_other_and_is_only_printed_at_the_users_limit(tmp_path):
@@ -251,8 +297,20 @@ def test_words_for_a_change(before, after, words):
 def test_the_solver_finds_the_move_that_lost(tmp_path):
     save(path := tmp_path / "a.toml", keyturn.dumps(keyturn.Level.from_rows(["1.0...>...."], LEGEND)))
     (parcel,) = read_file(str(path), (options := Options())).levels.values()
-    assert check(parcel, Request([], options, Limits()), Limits()).stamp == "FAIL"
+    subject = playing.Subject(parcel, check(parcel, Request([], options, Limits()), Limits()).report)
+    assert subject.report.faults
     for safe in -1, 0, 3:
-        assert playing.outlook(parcel, "RRRRRRRL", safe, Limits()) == {"status": "lost", "back": 3, "isSafe": True}
-    found = playing.outlook(parcel, "R", 0, Limits())
+        assert playing.outlook(subject, "RRRRRRRL", safe, Limits()) == {"status": "lost", "back": 3, "isSafe": True}
+    found = playing.outlook(subject, "R", 0, Limits())
     assert found == {"status": "winnable", "way": [*"LLL"], "left": "3", "isBest": True}
+
+
+def test_a_player_who_joins_the_best_route_of_own_rules_needs_no_search(examples, monkeypatch):
+    options = Options(rules=str(examples / "roller.py"))
+    (parcel,) = read_file(str(examples / "roller" / "hall.txt"), options).levels.values()
+    subject = playing.Subject(parcel, report := check(parcel, Request([], options, Limits()), Limits()).report)
+    monkeypatch.delattr(playing, "solve_batch")
+    first = report.route[0]
+    back = {"D": "U", "R": "L"}[first]
+    found = playing.outlook(subject, [first, back, first], -1, Limits())
+    assert found == {"status": "winnable", "way": [*report.route[1:]], "left": str(report.cost - 1), "isBest": True}

@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
     try:
         listening = socket.create_server((ADDRESS, options.port))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (while ")[0]
         raise shared.UsageError(f"keyturn watch: cannot listen on port {options.port}: {cause}") from None
     with listening:
         address = f"http://{ADDRESS}:{listening.getsockname()[1]}/{token}/"
@@ -92,6 +92,7 @@ class _Printer:
             self.printed[entry] = entry.error
         elif entry.checked is not None and entry.is_checking:
             shared.complain(f"{entry.name}: still being checked: {entry.checked[1].optimum}")
+            self.printed[entry] = "still being checked"  # so the verdict follows, even if it is as before
         elif entry.final is not None:
             self._print(entry, entry.final)
 
@@ -115,7 +116,8 @@ class _Printer:
             shared.complain(f"{entry.name}: it is gone")
 
     def remarked(self, words: str) -> None:
-        shared.complain(words)
+        if words not in self.printed.values():
+            shared.complain(words)
 
     def warned(self, words: str) -> None:
         if words not in self.told:

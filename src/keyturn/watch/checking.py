@@ -1,10 +1,8 @@
 """The jobs that find a project's files, read one of them, and check one level."""
 
-import linecache
 import os
 import pickle
 from functools import cache, lru_cache
-from importlib import invalidate_caches
 from typing import NamedTuple
 
 from keyturn.checker.as_written import refusal_report
@@ -16,10 +14,10 @@ from keyturn.formats.options import MappingUse, Options
 from keyturn.formats.read import read_path
 from keyturn.model.level import Level
 from keyturn.model.result import Limits
-from keyturn.rules.source import forget_neighbours
 from keyturn.support.deadline import poll_deadline
 from keyturn.support.errors import LevelError
 from keyturn.support.paths import files_in, is_file
+from keyturn.watch.imports import forget_imports
 from keyturn.watch.inputs import Input, Recorder, Stamps
 from keyturn.watch.verdict import Verdict
 
@@ -58,6 +56,11 @@ class Reading(NamedTuple):
     mapping_use: MappingUse
     stamps: Stamps
 
+    def after(self, earlier: "Reading") -> "Reading":
+        """One that fails has not seen all that its file uses, such as a module that is missing for now."""
+        stamps = earlier.stamps | self.stamps if self.errors else self.stamps
+        return self._replace(stamps=stamps, mapping_use=(self if self.levels else earlier).mapping_use)
+
 
 def find_files(request: Request) -> Survey:
     rules, found, passed_over = request.reading.rules, list[str | PassedOver | LevelError](), {}
@@ -81,7 +84,7 @@ def read_file(path: str, options: Options) -> Reading:
     found: list[Level | LevelError] = []
     use, warnings = MappingUse(), list[str]()
     options = options._replace(mapping_use=use, warn=warnings.append)
-    _forget_imports()
+    forget_imports()
     with _recorder().recording() as stamps:
         _python_files(options.rules)  # one that the rules import may still be missing
         try:
@@ -130,13 +133,6 @@ def check(parcel: Parcel, request: Request, limits: Limits) -> Verdict:
 
 @lru_cache(maxsize=2)  # a player's questions are all about one level
 def unpacked(parcel: Parcel) -> Level:
-    _forget_imports()
+    forget_imports()
     level: Level = pickle.loads(parcel.pickled)
     return level
-
-
-def _forget_imports() -> None:
-    """A module beside the rules may have been saved since this process imported it."""
-    forget_neighbours()
-    invalidate_caches()
-    linecache.clearcache()

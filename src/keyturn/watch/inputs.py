@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from keyturn.support.paths import LISTED, LOOKED_FOR, files_in
 
-_LIBRARIES = tuple(
+LIBRARIES = tuple(
     os.path.join(folder, "")
     for folder in (
         *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
@@ -34,9 +34,9 @@ class Input(NamedTuple):
             if self.pattern == ALL:
                 return sorted(name for name in os.listdir(self.path) if not name.startswith("."))
             status = os.stat(self.path)
-            return (
-                "a folder" if stat.S_ISDIR(status.st_mode) else (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-            )
+            if stat.S_ISDIR(status.st_mode):
+                return "a folder"
+            return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
         return None
 
 
@@ -70,7 +70,7 @@ def _input_of(event: str, arguments: tuple[Any, ...]) -> Input | None:
     if event not in ("open", "os.scandir", LOOKED_FOR, LISTED) or not isinstance(arguments[0], str | os.PathLike):
         return None
     path = os.path.abspath(arguments[0])
-    if path.startswith(_LIBRARIES) or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+    if path.startswith(LIBRARIES) or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
         return None
     if event in ("os.scandir", LISTED):
         return Input(path, arguments[1] if event == LISTED else ALL)

@@ -3,6 +3,7 @@
 import pickle
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -60,10 +61,12 @@ def _scene(subject: Subject) -> Scene:
     return solution_scene(level, result)
 
 
-def outlook(parcel: Parcel, names: Sequence[str], safe: int, limits: Limits) -> dict[str, object]:
+def outlook(subject: Subject, names: Sequence[str], safe: int, limits: Limits) -> dict[str, object]:
     """Whether the game after those moves can be won, as standing.js reads it. After the first `safe`, it could."""
-    level = unpacked(parcel)
+    level = unpacked(subject.parcel)
     rules = rules_of(level)
+    if isinstance(rules, PythonRules) and (known := _on_best_route(rules, subject.report, names)):
+        return known
 
     @cache
     def solved(moves: int) -> Result:
@@ -81,6 +84,22 @@ def outlook(parcel: Parcel, names: Sequence[str], safe: int, limits: Limits) -> 
     first_lost = bisect_left(range(len(names)), True, safe + 1, key=lambda moves: solved(moves).status == "unsolvable")
     back = min(first_lost, len(names)) - 1
     return {"status": "lost", "back": back, "isSafe": back <= safe or solved(back).route is not None}
+
+
+def _on_best_route(rules: PythonRules, report: Report, names: Sequence[str]) -> dict[str, object] | None:
+    """The outlook of a state that the optimal route passes. A page of tiles finds that by itself."""
+    if report.route is None or report.cost is None:
+        return None
+    played, game, way, left = rules.first_state(), rules.first_state(), list(rules.split(report.route)), report.cost
+    with suppress(IllegalMoveError):  # which the solver then reports
+        for name in within(names):
+            rules.step(played, name)
+        wanted = rules.file.key(played.state)
+        for made, name in enumerate(within(way)):
+            if rules.file.key(game.state) == wanted:
+                return {"status": "winnable", "way": way[made:], "left": str(left), "isBest": True}
+            left -= rules.step(game, name).cost
+    return None
 
 
 def view(subject: Subject, names: Sequence[str]) -> dict[str, object]:

@@ -15,6 +15,7 @@ from keyturn.watch.schedule import Schedule
 from keyturn.watch.workers import Workers
 
 _MOST_ERRORS = 20  # that are shown for one file
+_RETRY_SECONDS = 1.0  # after a survey that failed
 
 
 class Project:
@@ -44,41 +45,58 @@ class Project:
 
         stale = [path for path, reading in self._readings.items() if is_stale(reading.stamps)]
         is_survey_stale = is_stale(self._survey.stamps)
-        if stale or is_survey_stale:
-            self.entries.saves += 1
-            self._stale |= dict.fromkeys(stale, self.entries.saves)
-            self._is_survey_stale |= is_survey_stale
+        if not stale and not is_survey_stale:
+            return
+        self.entries.saves += 1
+        self._stale |= dict.fromkeys(stale, self.entries.saves)
+        self._is_survey_stale |= is_survey_stale
+        # Another file, such as a game's log, may change faster than a level is read. Only rules may never end.
+        if stale or self._updating.done() or self.request.reading.rules is not None:
             self._updating.cancel()
             self._updating = self.tasks.create_task(self._update())
 
     async def _update(self) -> None:
         """The survey of a large folder takes longer than a level's check, so the known files go first."""
         await self._read_stale()
-        if self._is_survey_stale:
-            await self._find_files()
-            await self._read_stale()
-        await self._audit()
+        while True:
+            try:
+                if self._is_survey_stale:
+                    await self._find_files()
+                    await self._read_stale()
+                await self._audit()
+            except (LevelError, InternalError) as error:  # a file may have gone while it was looked at
+                self.entries.set_remarks([(str(error), True)])
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                if not self._is_survey_stale:
+                    return
 
     async def _read_stale(self) -> None:
         """The newest save first, and the level that is being looked at before the others."""
         for path in sorted(self._stale, key=lambda path: (-self._stale[path], path != self.entries.viewed_path)):
-            if path in self.request.paths or os.path.lexists(path):
+            if (path in self.request.paths or os.path.lexists(path)) and not os.path.isdir(path):
                 await self._read(path, self._stale[path])
             else:
                 self._drop(path)
         self.on_inputs()
 
     async def _find_files(self) -> None:
-        """A level that is half written may not look like one, so it stays until there is another reason to drop it."""
         survey = self._survey = await self.workers.run(checking.find_files, self.request)
-        passed_over = chain.from_iterable(survey.passed_over.values())
-        unlike = {path for path, reason in passed_over if reason in (Reason.NO_LEVEL, Reason.OTHER)}
-        for path in {*self._readings, *self._stale}.difference(survey.files, unlike):
-            self._drop(path)
+        reasons = dict(chain.from_iterable(survey.passed_over.values()))
+        for path in {*self._readings, *self._stale}.difference(survey.files):
+            if not self._stays(path, reasons.get(path)):
+                self._drop(path)
         self._stale |= {path: self.entries.saves for path in survey.files if path not in self._readings}
         self._is_survey_stale = False
         self.entries.order_files(survey.files)
         self.on_inputs()
+
+    def _stays(self, path: str, reason: Reason | None) -> bool:
+        """A half-written level may not look like one, and a half-written mapping hides its files from the survey."""
+        if reason is None:
+            return bool(self._survey.errors)
+        was_a_level = any(self.entries.named(name, path).checked for name in self.entries.names_in(path))
+        return was_a_level and reason in (Reason.NO_LEVEL, Reason.OTHER)
 
     async def _read(self, path: str, save: int) -> None:
         try:
@@ -86,17 +104,25 @@ class Project:
         except InternalError as error:  # what it depends on is not known, so it stays stale for the next save
             self._replace(path, {}, [LevelError(str(error), path)], save)
         else:
-            self._readings[path] = reading
+            earlier = self._readings.get(path, reading)
+            self._readings[path] = reading.after(earlier)
             del self._stale[path]
             for words in reading.warnings:
                 self.entries.listener.warned(words)
-            self._replace(path, reading.levels, reading.errors, save)
+            are_known = [error.cause for error in reading.errors] == [error.cause for error in earlier.errors]
+            self._replace(path, reading.levels, reading.errors, save, are_known=are_known)
 
-    def _replace(self, path: str, levels: dict[str, Parcel], errors: list[LevelError], save: int) -> None:
-        """The errors stand in the place of the levels that are missing, whose last versions can still be played."""
+    def _replace(
+        self, path: str, levels: dict[str, Parcel], errors: list[LevelError], save: int, *, are_known: bool = False
+    ) -> None:
+        """The errors stand in the place of the levels that are missing, whose last versions can still be played.
+
+        Errors that `are_known` from the last reading do not explain a level that is newly missing: that was deleted.
+        """
         entries, words = self.entries, "\n".join(map(str, errors[:_MOST_ERRORS]))
         missing = [name for name in entries.names_in(path) if name not in levels]
-        broken = (missing or [f"{path}#" if path in levels else path]) if errors else []
+        explained = [name for name in missing if not are_known or entries.named(name, path).error]
+        broken = (explained or [f"{path}#" if path in levels else path]) if errors else []
         for name in missing:
             self.schedule.cancel(entries.named(name, path))
         entries.keep(path, [*levels, *broken])
@@ -113,7 +139,7 @@ class Project:
     async def _audit(self) -> None:
         remarks = [(str(error), True) for error in self._survey.errors]
         uses = [reading.mapping_use for reading in self._readings.values()]
-        if any(use.level_names for use in uses) and not any(reading.errors for reading in self._readings.values()):
+        if any(use.level_names for use in uses):
             unused = await self.workers.run(checking.audit, self._survey.passed_over, uses, self.request.reading)
             remarks += [(str(each), each.is_fault) for each in unused]
         self.entries.set_remarks(remarks)

@@ -39,7 +39,7 @@ async def _watch(project: Project, folders: dict[str, int]) -> None:
     try:
         async for changes in events:
             _compare(project, {path for _, path in changes})
-    except OSError:  # a folder has just gone, or the system allows no more watches
+    except* (OSError, RuntimeError, UnicodeError):  # a folder has gone, no watch is left, or a name is not UTF-8
         await asyncio.sleep(_POLL_MS / 1000)
 
 

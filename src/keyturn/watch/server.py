@@ -28,6 +28,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
 }
+_RELOADING = {"Refresh": "2"}  # an error in place of a page has no script to notice the save that mends it
 _HINT_SECONDS = 0.25, 5.0  # for a first answer, and for a patient one
 _MOST_DETAILS = 30  # that a row lists
 
@@ -62,7 +63,8 @@ class Server:
     async def level(self, request: Request) -> Response:
         entry, subject = self._subject(request)
         self.entries.viewed_path = entry.path
-        data = {"served": {"row": _row(entry), "serial": self.entries.serial, "route": subject.route}}
+        serial = self.entries.serial - 1  # so that the page hears at once whether the level is still listed
+        data = {"served": {"row": _row(entry), "serial": serial, "route": subject.route}}
         host = Host(_asset("feed.js") + _asset("served.js"), _asset("verdict.css"), data, is_server=True)
         return HTMLResponse(await self.workers.run(playing.page, subject, host))
 
@@ -77,7 +79,7 @@ class Server:
         given, safe = self.project.request.limits, max(-1, min(_number(request, "safe"), len(names)))
         seconds = _HINT_SECONDS[bool(_number(request, "patient"))]
         limits = given._replace(seconds=min(seconds, given.seconds or seconds))
-        return _json(await self.workers.run(playing.outlook, subject.parcel, names, safe, limits))
+        return _json(await self.workers.run(playing.outlook, subject, names, safe, limits))
 
     async def view(self, request: Request) -> Response:
         return _json(await self.workers.run(playing.view, *await self._game(request)))
@@ -106,7 +108,8 @@ def _endpoint(handler: Callable[[Request], Awaitable[Response]]) -> Callable[[Re
             await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)
             response = answer.result() if answer.done() else Response(status_code=204)
         except (LevelError, InternalError) as error:
-            response = PlainTextResponse(printable(str(error)), 422 if isinstance(error, LevelError) else 500)
+            status = 422 if isinstance(error, LevelError) else 500
+            response = PlainTextResponse(printable(str(error)), status, _RELOADING)
         finally:
             answer.cancel()
             gone.cancel()

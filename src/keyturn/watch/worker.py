@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import sys
 from concurrent.futures import CancelledError
 from importlib import import_module
@@ -27,6 +28,7 @@ def main() -> None:
     requests, outcomes = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     for descriptor in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows sends Ctrl-C to every process of a console
     sys.dont_write_bytecode = True  # beside a rules file
     for name in _PRELOADED:
         import_module(f"keyturn.{name}")

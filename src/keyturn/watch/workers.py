@@ -36,6 +36,9 @@ class Workers:
         self, job: Callable[Parameters, Answer], *arguments: Parameters.args, **options: Parameters.kwargs
     ) -> Answer:
         """Raises `LevelError` or `InternalError` if the job fails. Cancelling this stops the job."""
+        for dead in [process for process in self._idle if process.returncode is not None]:
+            self._idle.remove(dead)
+            self._all.discard(dead)
         while len(self._idle) < 2:
             self._idle.appendleft(await self._started())
         process = self._idle.pop()
@@ -73,9 +76,9 @@ class Workers:
             status = await process.wait()
             self._all.discard(process)
             return InternalError(f"the process that worked on it ended with status {status}")
-        self._idle.append(process)
-        if len(self._idle) > _MOST_IDLE:
+        if len(self._idle) >= _MOST_IDLE:
             await self._kill(self._idle.popleft())
+        self._idle.append(process)  # only now, or a cancellation of this job could reach the next one
         return pickle.loads(outcome)
 
     async def _stop(self, process: Process, receiving: "asyncio.Task[object]") -> None:
