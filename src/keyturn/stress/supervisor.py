@@ -47,7 +47,7 @@ def _run(job: Job) -> tuple[object, ...]:
     ):
         pipes = _Pipes(process, job)
         try:
-            seconds, (pid, status, usage) = _wait(process.pid, pipes, job, started)
+            seconds, resident, (pid, status, usage) = _wait(process.pid, pipes, job, started)
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -55,14 +55,18 @@ def _run(job: Job) -> tuple[object, ...]:
             _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         pipes.drain()
-        measures = seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT / 2**20
+        # Linux's peak is approximate, and may be below the reading for which the program was killed.
+        measures = seconds, usage.ru_utime + usage.ru_stime, max(usage.ru_maxrss * _RSS_UNIT / 2**20, resident)
         ending = process.returncode if pid else None
         return ending, pipes.output.decode("latin-1"), pipes.errors.decode("latin-1"), *measures, level.tell() > 0
 
 
-def _wait(pid: int, pipes: _Pipes, job: Job, started: float) -> tuple[float, tuple[int, int, struct_rusage]]:
-    """The seconds, and what `os.wait4` gave. It does not wait for the pipes, which a child may hold open."""
-    next_poll, nap, queued = started + job.poll_seconds, job.poll_seconds / 256, 0.0
+def _wait(pid: int, pipes: _Pipes, job: Job, started: float) -> tuple[float, float, tuple[int, int, struct_rusage]]:
+    """The seconds, the resident MiB at the last poll, and what `os.wait4` gave.
+
+    It does not wait for the pipes, which a child may hold open.
+    """
+    next_poll, nap, queued, resident = started + job.poll_seconds, job.poll_seconds / 256, 0.0, 0.0
     while not (ended := os.wait4(pid, os.WNOHANG))[0] and len(pipes.output) <= job.most_output:
         if (now := time.monotonic()) >= next_poll:
             queued = max(queued, _second_number(f"/proc/{pid}/schedstat") / 1e9)
@@ -74,7 +78,7 @@ def _wait(pid: int, pipes: _Pipes, job: Job, started: float) -> tuple[float, tup
         if not pipes.open:  # so it is probably about to end
             nap = min(2 * nap, job.poll_seconds)
         pipes.read(job.poll_seconds if pipes.open else nap)
-    return time.monotonic() - started - queued, ended
+    return time.monotonic() - started - queued, resident, ended
 
 
 def _second_number(path: str) -> int:
