@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import closing
 from itertools import islice
 
 import psutil
@@ -14,7 +15,7 @@ import pytest
 from hunts import Pretend, hunt_of, needs_compiler, unwatched
 from judge_inputs import FORMATS, assert_legal, moves_of
 from solutions import MISTAKES, PROBLEM_MISTAKES, build
-from systems import INTERRUPTIBLE, IS_WINDOWS, IS_WINE, interrupt, python, windows
+from systems import INTERRUPTIBLE, IS_WINDOWS, IS_WINE, interrupt, linux, python, windows
 
 from keyturn.generator.catalogue import judge_named
 from keyturn.generator.chance import Chance
@@ -23,7 +24,7 @@ from keyturn.generator.sketch import Sketch
 from keyturn.generator.styles import style_names
 from keyturn.stress import plan
 from keyturn.stress.account import what_it_did
-from keyturn.stress.job import MOST_OUTPUT, Run
+from keyturn.stress.job import MOST_OUTPUT, Job, Run
 from keyturn.stress.program import Program
 from keyturn.stress.shrink import Shrinker
 from keyturn.stress.trials import Fault, Referee, Trial
@@ -177,11 +178,36 @@ def test_a_run_is_measured_with_its_children_and_without_keyturns_own_memory():
     assert trial_of("b = b'x' * (150 << 20); time.sleep(300)", mebibytes=100).fault is Fault.MEMORY
 
 
+@linux
+@pytest.mark.parametrize("mebibytes", range(20, 24))
+def test_a_run_that_is_killed_just_past_the_memory_limit_has_exceeded_it(mebibytes):
+    resident = "int(open('/proc/self/statm').read().split()[1]) * os.sysconf('SC_PAGE_SIZE')"
+    script = f"held = []\nwhile {resident} <= {mebibytes} << 20: held.append(os.urandom(4096))\ntime.sleep(300)"
+    assert trial_of(script, mebibytes=mebibytes).fault is Fault.MEMORY
+
+
 @pytest.mark.parametrize(("ending", "seconds", "fault"), [("child.wait()", 1.5, "time-out"), ("print(2)", 60, None)])
 def test_children_that_hold_the_pipes_are_ended(ending, seconds, fault):
     trial = trial_of(f"{SPAWN}; print(child.pid, file=sys.stderr); {ending}", seconds)
     assert trial.fault == fault
     assert is_gone(trial.run.errors.decode())
+
+
+@windows
+def test_a_program_is_killed_while_it_creates_a_child():
+    """That can crash Wine's server."""
+    from keyturn.stress import job_objects
+
+    job = Job(python(f"{SPAWN}; child.wait()"), os.devnull, None, {}, 300, 100)
+    for milliseconds in [1, 2, 3, 4] * 2:
+        with closing(job_objects._JobObject()) as processes, job_objects._start_suspended(job, None) as process:
+            processes.adopt(process.pid)
+            while len(processes._running()) < 2:
+                assert process.poll() is None
+            time.sleep(milliseconds / 1000)
+            processes.end()
+            assert process.wait(20) == 1
+            time.sleep(0.1)  # in which the child would have started
 
 
 def test_a_time_out_counts_only_if_it_happens_again_alone():

@@ -105,6 +105,13 @@ def _checked(result: Any) -> Any:
     return result
 
 
+def _peak_bytes(process: HANDLE) -> int:
+    """0 if the process cannot be measured."""
+    memory = _Memory(size=sizeof(_Memory))
+    _kernel32.K32GetProcessMemoryInfo(process, byref(memory), sizeof(memory))
+    return int(memory.peak_working_set)
+
+
 class _JobObject:
     def __init__(self) -> None:
         self._handle = HANDLE(_checked(_kernel32.CreateJobObjectW(None, None)))
@@ -128,9 +135,7 @@ class _JobObject:
     def peak_mebibytes(self) -> float:
         """The largest working set of one process. The job object's own peak counts memory that was never touched."""
         for process in self._members():
-            memory = _Memory(size=sizeof(_Memory))
-            _kernel32.K32GetProcessMemoryInfo(process, byref(memory), sizeof(memory))
-            self._peak = max(self._peak, memory.peak_working_set)
+            self._peak = max(self._peak, _peak_bytes(process))
         return self._peak / 2**20
 
     def end(self) -> None:
@@ -150,10 +155,14 @@ class _JobObject:
             _kernel32.CloseHandle(handle)
 
     def _members(self) -> list[HANDLE]:
-        """Every process seen in the job object. Membership is checked, since the system may have reused an id."""
+        """Every process seen in the job object. Membership is checked, since the system may have reused an id.
+
+        A process that is still being created has no memory, and is left for a later call: Wine 8 crashes if it is
+        killed then while a handle to it is open.
+        """
         for pid in set(self._running()).difference(self._processes):
             process, is_member = HANDLE(_kernel32.OpenProcess(_PROCESS_ALL_ACCESS, False, pid)), BOOL()
-            if _kernel32.IsProcessInJob(process, self._handle, byref(is_member)) and is_member:
+            if _kernel32.IsProcessInJob(process, self._handle, byref(is_member)) and is_member and _peak_bytes(process):
                 self._processes[pid] = process
             elif process:
                 _kernel32.CloseHandle(process)
