@@ -28,12 +28,14 @@ char grid[64][64];
 int best[SIDE][SIDE][64];  // one more than the moves to a state, or 0
 State queue[QUEUE];
 
+int count_bits(int bits) { return bits ? bits % 2 + count_bits(bits / 2) : 0; }
+
 int& mark(const State& s) {
     if (s.row >= SIDE || s.column >= SIDE) abort();  // as a checked array would
 #if defined(VISITED_WITHOUT_KEYS)
     return best[s.row][s.column][0];
 #elif defined(VISITED_BY_KEY_COUNT)
-    return best[s.row][s.column][__builtin_popcount(s.keys)];
+    return best[s.row][s.column][count_bits(s.keys)];
 #elif defined(FIVE_BIT_MASK)
     return best[s.row][s.column][s.keys & 31];
 #else

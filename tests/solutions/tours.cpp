@@ -8,6 +8,8 @@ struct State {
 char grid[50][51];
 int height, width, things, number[50][50];
 
+int count_bits(int bits) { return bits ? bits % 2 + count_bits(bits / 2) : 0; }
+
 int search(State start) {
     std::vector<bool> seen(height * width << things);
     std::vector<State> queue{start};
@@ -33,7 +35,7 @@ int search(State start) {
             if (now != fetched) return search({r, c, now, moves + 1});
 #endif
 #if defined(SEEN_BY_COUNT)
-            int state = (r * width + c) << things | __builtin_popcount(now);
+            int state = (r * width + c) << things | count_bits(now);
 #else
             int state = (r * width + c) << things | now;
 #endif

@@ -1,29 +1,67 @@
 // Calls KEYTURN_METHOD of the class in solution.cpp, on each list of arguments in standard input, as LeetCode does.
-#if __has_include(<bits/stdc++.h>)
-#include <bits/stdc++.h>
-#else
+// A solution there includes nothing itself, so these are the standard headers that one may use.
 #include <algorithm>
+#include <any>
 #include <array>
+#include <bit>
 #include <bitset>
+#include <cassert>
+#include <cctype>
+#include <cfloat>
+#include <charconv>
+#include <chrono>
+#include <cinttypes>
 #include <climits>
 #include <cmath>
+#include <compare>
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <deque>
+#include <forward_list>
+#include <fstream>
 #include <functional>
+#include <iomanip>
 #include <iostream>
+#include <iterator>
+#include <limits>
 #include <list>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <numbers>
 #include <numeric>
+#include <optional>
 #include <queue>
+#include <random>
+#include <ranges>
+#include <regex>
 #include <set>
+#include <span>
 #include <sstream>
 #include <stack>
+#include <stdexcept>
 #include <string>
+#include <string_view>
+#include <thread>
 #include <tuple>
+#include <type_traits>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <valarray>
+#include <variant>
 #include <vector>
+#if __has_include(<format>)
+#include <format>
+#endif
+#if __has_include(<memory_resource>)
+#include <memory_resource>
 #endif
 #include <unistd.h>
 using namespace std;
