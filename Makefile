@@ -36,6 +36,7 @@ package: .venv/has-wheels
 wheels: .venv/has-wheels
 	bash .ci/wheel linux
 	bash .ci/wheel windows
+	bash .ci/test-wheel
 
 test-windows: .venv/has-wheels
 	bash .ci/wheel windows

@@ -1,6 +1,7 @@
 import gc
 import signal
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from systems import IS_WINE
 
 ROOT = Path(__file__).parent.parent
+OPTIONAL = {"dask", "distributed", "gymnasium", "minari", "minigrid", "PIL", "playwright"}  # wheels are tested without
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck)
@@ -22,6 +24,36 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 if IS_WINE:  # Wine 8 has no CopyFile2, and shutil can do without it
     vars(sys.modules["_winapi"]).pop("CopyFile2", None)
+
+
+@contextmanager
+def skipped_without_optional_packages():
+    try:
+        yield
+    except (ModuleNotFoundError, pytest.Collector.CollectError) as error:
+        cause = error if isinstance(error, ModuleNotFoundError) else error.__cause__
+        if isinstance(cause, ModuleNotFoundError) and cause.name in OPTIONAL:
+            pytest.skip(f"{cause.name} is not installed")
+        raise
+
+
+class Module(pytest.Module):
+    def collect(self):
+        with skipped_without_optional_packages():
+            return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return Module.from_parent(parent, path=module_path)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    with skipped_without_optional_packages():
+        return (yield)
+
+
+pytest_runtest_call = pytest_runtest_setup
 
 
 def pytest_collection_finish():

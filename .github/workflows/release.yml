@@ -44,7 +44,7 @@ jobs:
           path: dist/*.whl
 
   release:
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push'  # a run by hand may also be of a tag
     needs: [sdist, wheels]
     runs-on: ubuntu-latest
     permissions:
