@@ -33,10 +33,18 @@ def checkout(tmp_path):
     return tmp_path
 
 
+def require_packages(block):
+    """An example runs in another process, where a failed import would not skip the test."""
+    for pattern, package in (("keyturn[ .]minigrid", "gymnasium"), ("dask", "dask")):
+        if re.search(pattern, block):
+            pytest.importorskip(package)
+
+
 @posix
 @pytest.mark.parametrize("block", blocks("console", lambda text: "$ keyturn stress" not in text))
 def test_commands_print_what_the_manual_shows(block, checkout):
     """A line of `...` stands for any output. Those of `stress` run a reader's own program, and are not run here."""
+    require_packages(block)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
         done = subprocess.run(
@@ -56,6 +64,7 @@ def test_commands_print_what_the_manual_shows(block, checkout):
 def test_programs_run(block, checkout):
     if IS_WINE and "LocalCluster" in block:
         pytest.skip("Dask's cluster never starts under Wine")
+    require_packages(block)
     (checkout / "example.py").write_text(block, "utf-8")
     done = subprocess.run([sys.executable, "example.py"], cwd=checkout, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr

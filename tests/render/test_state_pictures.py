@@ -20,7 +20,8 @@ from keyturn.render.state_terminal import StateTerminal
 
 def terminal_of(level, route, width=80, encoding="utf-8"):
     file = io.TextIOWrapper(io.BytesIO(), encoding, errors="backslashreplace")
-    return StateTerminal(scene_of(level, route), Console(width=width, height=24, file=file), 250_000)
+    console = Console(width=width, height=24, file=file, legacy_windows=False)
+    return StateTerminal(scene_of(level, route), console, 250_000)
 
 
 def still(*arguments, **options):

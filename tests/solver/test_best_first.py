@@ -6,10 +6,11 @@ import sysconfig
 from pathlib import Path
 
 import pytest
+from hunts import needs_compiler
 from hypothesis import given
 from strategies import dice
 
-pytestmark = pytest.mark.kernel
+pytestmark = [pytest.mark.kernel, needs_compiler]
 
 HERE = Path(__file__).parent
 HEADERS = HERE.parent.parent / "src" / "keyturn" / "solver"

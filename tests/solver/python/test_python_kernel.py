@@ -312,7 +312,11 @@ def test_a_method_is_remembered_only_if_it_changes_nothing(tmp_path, body, is_co
     ("head", "step"),
     [
         ("def g(pair): yield pair; pair[0] = 2; yield pair", "s.n = len(dict(g([1, 0])))"),
-        ("def bump(s): s.n = 2", "def inner(v: bump(s)): pass"),
+        pytest.param(
+            "def bump(s): s.n = 2",
+            "def inner(v: bump(s)): pass",
+            marks=pytest.mark.skipif("sys.version_info >= (3, 14)", reason="annotations are evaluated only on demand"),
+        ),
         ("T = type('T', (tuple,), {'__getitem__': lambda *_: ()})([2])", "for _, s.n in zip([0], T): pass"),
     ],
 )

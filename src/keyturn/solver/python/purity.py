@@ -117,7 +117,8 @@ def _only_reads(value: object, seen: set[int]) -> bool:
     if not isinstance(value, FunctionType):
         return value is math or not (callable(value) or isinstance(value, ModuleType | Iterator | Random))
     if value.__code__.co_filename.startswith("<string>") or _is_standard(value.__globals__.get("__name__", "")):
-        return value.__qualname__.count(".") > 0  # a method that `dataclass`, `namedtuple` or `Enum` has made
+        # A method that `dataclass`, `namedtuple` or `Enum` has made, or the `__replace__` of every dataclass from 3.13.
+        return "." in value.__qualname__ or value.__name__ == "_replace"
     codes = [value.__code__]
     for code in codes:
         codes += [each for each in code.co_consts if isinstance(each, CodeType)]
