@@ -2,8 +2,29 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_1BYTE_KIND, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_New, PyUnicode_READ
+from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memset
 from libcpp.vector cimport vector
+
+cdef enum:
+    GROUP = 16  # characters. Most groups of a maze are only # and ., and are dealt with eight characters to a word.
+    WORDS = 2  # in a group
+
+
+cdef inline uint64_t eight_times(uint8_t byte) noexcept:
+    return 0x0101010101010101ULL * byte
+
+
+cdef inline bint is_plain(const uint8_t* group, uint64_t* dots) noexcept:
+    """Whether a group has only # and . in it. If so, `dots` gets a byte for each: 1 for a dot, and else 0."""
+    cdef uint64_t word, others = 0
+    cdef int index
+    for index in range(WORDS):
+        memcpy(&word, group + 8 * index, 8)
+        word ^= eight_times(ord("#"))
+        dots[index] = word & eight_times(1)  # the two differ in their lowest bit
+        others |= word ^ dots[index] * (ord("#") ^ ord("."))
+    return not others
 
 
 def alphabet_of(str cells not None):
@@ -13,13 +34,17 @@ def alphabet_of(str cells not None):
     cdef const unsigned char* characters = <const unsigned char*>PyUnicode_DATA(cells)
     cdef char occurs[128]
     cdef char alphabet[128]
+    cdef uint64_t dots[WORDS]
     cdef Py_ssize_t index, offset, length = len(cells), count = 0
     memset(occurs, 0, sizeof(occurs))
-    for index in range(length // 8):  # unrolled
-        for offset in range(8):
-            occurs[characters[8 * index + offset]] = 1
-    for index in range(length // 8 * 8, length):
+    for index in range(length // GROUP):
+        if not is_plain(characters + GROUP * index, dots):
+            for offset in range(GROUP):
+                occurs[characters[GROUP * index + offset]] = 1
+    for index in range(length // GROUP * GROUP, length):
         occurs[characters[index]] = 1
+    for index in b"#.":
+        occurs[index] = memchr(characters, index, length) != NULL
     for index in range(0, 128, 8):
         if memcmp(&occurs[index], b"\0\0\0\0\0\0\0\0", 8):
             for offset in range(8):
@@ -134,10 +159,17 @@ cdef bytes translate(str cells, dict legend, const uint8_t* codes):
     cdef bytes encoded = PyBytes_FromStringAndSize(NULL, count)
     cdef const uint8_t* characters = <const uint8_t*>PyUnicode_DATA(cells)
     cdef char* target = PyBytes_AS_STRING(encoded)
-    for index in range(count // 8):  # unrolled
-        for offset in range(8):
-            target[8 * index + offset] = table[characters[8 * index + offset]]
-    for index in range(count // 8 * 8, count):
+    cdef uint64_t walls = eight_times(table[ord("#")]), change = table[ord("#")] ^ table[ord(".")], word
+    cdef uint64_t dots[WORDS]
+    for index in range(count // GROUP):
+        if is_plain(characters + GROUP * index, dots):
+            for offset in range(WORDS):
+                word = walls ^ dots[offset] * change
+                memcpy(target + GROUP * index + 8 * offset, &word, 8)
+        else:
+            for offset in range(GROUP):
+                target[GROUP * index + offset] = table[characters[GROUP * index + offset]]
+    for index in range(count // GROUP * GROUP, count):
         target[index] = table[characters[index]]
     return encoded
 

@@ -29,11 +29,14 @@ class KeyPuzzle(LinearPuzzle):
         self.level = level
         self.wants_all = level.settings.goal == "all-keys"
         self.legend = legend = KeyLegend(level.legend, self.wants_all)
-        self.names, self.doors = legend.names, legend.doors
-        self.codes = legend.encode(level.cells, self.names)
+        self.codes = legend.encode(level.cells)
+
+    @property
+    def names(self) -> list[str]:
+        return self.legend.names
 
     def grid(self, budget: Budget) -> KeyGrid:
-        return KeyGrid(budget, self.codes, self.level.width, self.level.starts, len(self.names), self.wants_all)
+        return KeyGrid(budget, self.codes, self.level.width, self.level.starts, self.legend.count, self.wants_all)
 
     def search(self, budget: Budget) -> Search | None:
         grid = self.grid(budget)
@@ -56,7 +59,7 @@ class KeyPuzzle(LinearPuzzle):
     def reach(self, budget: Budget, wanted: Collection[Position] | None = None) -> Reach:
         """Under all-keys the last new name ends the level, so a cell is only entered while some name is missing."""
         reached = bytes(len(self.level.cells))
-        for avoided in range(len(self.names)) if self.wants_all else [-1]:
+        for avoided in range(self.legend.count) if self.wants_all else [-1]:
             if avoided > 0 and budget.is_overdue():
                 return Reach(reached, Limit.TIME)
             more = KeyReachability(self.grid(Budget()), avoided=avoided, exhaustive=True).reached()
@@ -73,22 +76,24 @@ class KeyPuzzle(LinearPuzzle):
         level = self.level
         firsts = {level.tile(at).names[0][1]: at for at in within(reversed(picked))}  # later copies change nothing
         if not self.wants_all:
-            return sorted(at for name, at in firsts.items() if name in self.doors)
+            doors = self.legend.doors
+            return sorted(at for name, at in firsts.items() if name in doors)
         stock = level.derived(Stock)
         only = (next(level.positions(stock.keys[name][0])) for name, copies in stock.on_map.items() if copies == 1)
         return sorted({*firsts.values(), *only})
 
     def why_unsolvable(self, search: Search | None, limits: Limits) -> str:
-        if isinstance(search, KeyAStar) and search.is_walled_off and self.doors.issubset(self.names):
+        keyless = self.legend.keyless
+        if isinstance(search, KeyAStar) and search.is_walled_off and not keyless:
             return "walls cut the exit off from the start"  # no need to flood again
         # The reason may name a door that has no key, so such names are numbered too, up to the kernel's limit.
-        names = (self.names + sorted(self.doors.difference(self.names)))[:MAX_PLAIN_NAMES]
-        codes = self.codes if names == self.names else self.legend.encode(self.level.cells, names)
+        names = (self.names + keyless)[:MAX_PLAIN_NAMES]
+        codes = self.legend.encode(self.level.cells, names) if keyless else self.codes
         reachability = KeyReachability(
-            KeyGrid(Budget(), codes, self.level.width, self.level.starts, len(self.names), self.wants_all)
+            KeyGrid(Budget(), codes, self.level.width, self.level.starts, self.legend.count, self.wants_all)
         )
         behind = reachability.blocking_doors()
-        target = min(set(range(len(self.names))).difference(reachability.found())) if self.wants_all else _THE_EXIT
+        target = min(set(range(self.legend.count)).difference(reachability.found())) if self.wants_all else _THE_EXIT
         return _in_a_sentence(list(self._dependency_chain(target, names, behind)))
 
     def _dependency_chain(self, target: int, names: list[str], behind: dict[int, int]) -> Iterator[str]:
@@ -97,7 +102,7 @@ class KeyPuzzle(LinearPuzzle):
         while target not in seen:
             seen.add(target)
             subject = "the exit" if target == _THE_EXIT else f"key {names[target]}"
-            if target >= len(self.names):
+            if target >= self.legend.count:
                 yield f"there is no {subject}"
             elif target not in behind:
                 yield f"walls cut {subject} off from the start"

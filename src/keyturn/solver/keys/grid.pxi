@@ -3,7 +3,6 @@
 A name is a kind of key, and a set of names is a bitmask. A point (of interest) is a start, a key, or the exits.
 """
 
-cdef uint64_t KEY_IN_EVERY_BYTE = 0x4040404040404040ULL
 cdef int FEW_KEYS = 48  # A* from key to key needs the distances between all keys, so it is slow past both of these
 cdef int FEW_COPIES = 8  # keys of each name, on average
 cdef int MAX_SAMPLES = 200  # cells that are enough to tell corridors from open floor
@@ -11,79 +10,17 @@ cdef int GOLDEN_STEP = 40503  # 2^16 divided by the golden ratio, which spreads 
 cdef int MAX_QUADRANT_TARGETS = 100  # `QuadrantBfs` looks at each key and exit after every layer
 
 
-cdef enum:  # what a cell holds; a key or a door adds the number of its name
-    WALL = 0
-    FLOOR = 1
-    EXIT = 2
-    KEY = 64
-    DOOR = 128
+cdef extern from "keys/cells.hpp" namespace "keyturn::keys" nogil:
+    cdef enum:
+        WALL, FLOOR, EXIT, KEY, DOOR, MAX_NAMES, NONE
+
+    int name_of(uint8_t code) noexcept
+    uint64_t key_in(uint8_t code) noexcept
+    uint64_t lock_on(uint8_t code) noexcept
+    void list_keys(Meter& meter, const Array[uint8_t]& cells, Array[int]& keys) except +
 
 cdef enum:
-    MAX_NAMES = 64
     MAX_WALKERS = 9
-
-
-cdef inline int name_of(uint8_t code) noexcept nogil:
-    return code & (MAX_NAMES - 1)
-
-
-cdef inline uint64_t key_in(uint8_t code) noexcept nogil:
-    """The set of names, empty or of one, that a cell gives."""
-    return bit(name_of(code)) if code & KEY else 0
-
-
-cdef inline uint64_t lock_on(uint8_t code) noexcept nogil:
-    """The set of names, empty or of one, that a cell asks for."""
-    return bit(name_of(code)) if code & DOOR else 0
-
-
-@cython.final
-cdef class KeyLegend:
-    """A plain level's legend, read in one pass.
-
-    `names` are those of the keys that matter, sorted, and `doors` all those that doors ask for.
-    """
-
-    cdef readonly list names
-    cdef readonly set doors
-    cdef dict legend
-    cdef vector[uint8_t] kinds  # of each tile: WALL, FLOOR, EXIT, KEY or DOOR
-    cdef list tile_names  # of each key and door
-
-    def __init__(self, dict legend, bint wants_all):
-        cdef set keys = set()
-        self.legend, self.doors, self.tile_names = legend, set(), []
-        self.kinds.reserve(len(legend))
-        for tile in legend.values():
-            kind = <str?>tile.basic_type
-            if kind == "key":
-                self.add(KEY, tile.name, keys)
-            elif kind == "door":
-                self.add(DOOR, tile.key, self.doors)
-            else:
-                self.kinds.push_back(WALL if kind == "wall" else EXIT if kind == "exit" and not wants_all else FLOOR)
-        self.names = sorted(keys if wants_all else keys & self.doors)  # a key that opens nothing is floor
-
-    cdef int add(self, uint8_t kind, name, set names) except -1:
-        self.kinds.push_back(kind)
-        self.tile_names.append(name)
-        names.add(name)
-        return 0
-
-    def encode(self, str cells, list names):
-        """A code for each cell. A key whose name is not listed counts as floor, and such a door as a wall."""
-        cdef dict numbers = {name: number for number, name in enumerate(names)}
-        cdef vector[uint8_t] codes = self.kinds
-        cdef size_t index, named = 0
-        for index in range(codes.size()):
-            if codes[index] >= KEY:
-                number = numbers.get(self.tile_names[named])
-                if number is not None:
-                    codes[index] += <int>number
-                else:
-                    codes[index] = FLOOR if codes[index] == KEY else WALL
-                named += 1
-        return translate(cells, self.legend, codes.data())
 
 
 @cython.final
@@ -120,18 +57,11 @@ cdef class KeyGrid(PaddedGrid):
         return count > max(FEW_KEYS, FEW_COPIES * count_bits(self.names))
 
     cdef int list_points(self) except -1 nogil:
-        cdef uint64_t eight
-        cdef int first, cell
+        cdef int cell
         self.points.open(&self.budget.meter.arena)
         for cell in self.starts:
             self.points.push(cell)
-        for first in range(0, self.cells.size - 8, 8):
-            memcpy(&eight, &self.cells[first], 8)
-            if eight & KEY_IN_EVERY_BYTE:
-                self.budget.spend(1)
-                for cell in range(first, first + 8):
-                    if self.cells[cell] & KEY:
-                        self.points.push(cell)
+        list_keys(self.budget.meter, self.cells, self.points)
         return 0
 
     cdef int point_at(self, int cell) noexcept nogil:

@@ -19,10 +19,10 @@ __all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability"]
 
 include "../search/padded.pxi"
 include "grid.pxi"
+include "legend.pxi"
 include "reachability.pxi"
 
 include "pathfinder.pxi"
-include "contraction.pxi"
 include "junction_graph.pxi"
 include "bitboard_bfs.pxi"
 include "quadrant_bfs.pxi"

@@ -34,6 +34,7 @@ cdef struct KeyNode:
     uint8_t walker  # who made the last leg
     uint8_t depth  # the number of legs
     uint8_t tables  # how many tables of door tours have evaluated it
+    uint8_t is_half_expanded
 
 cdef struct Weighting:  # priority = MOVE * cost + weight * estimate - depth_bonus * depth
     int64_t weight  # of the heuristic, in hundredths; over MOVE it makes weighted A*
@@ -71,6 +72,7 @@ cdef class KeyAStar(Search):
     cdef LagrangianMstHeuristic lagrangian_mst  # this and the next are None until they are needed
     cdef PatternCollection door_tours
     cdef int64_t state_limit, effort
+    cdef bint is_led_by_bridge_tree  # no other heuristic is in use
     cdef Weighting weighting
     cdef StateTable states
     cdef Array[KeyNode] nodes
@@ -99,13 +101,15 @@ cdef class KeyAStar(Search):
             return 0
         self.distances.measure_relaxed_paths()
         self.cul_de_sacs.prepare()
-        if not self.bridge_tree.prepare() and not self.held_karp.prepare(self.effort):
+        self.is_led_by_bridge_tree = self.bridge_tree.prepare()
+        if not self.is_led_by_bridge_tree and not self.held_karp.prepare(self.effort):
             self.prepare_lagrangian_mst()
         return 0 if self.best_first(ASTAR, self.state_limit) else self.solve_hard_level()
 
     cdef int solve_hard_level(self) except -1 nogil:
         """Greedy and weighted searches find good routes fast, and those prune the later runs of A*."""
         cdef int64_t average_leg
+        self.is_led_by_bridge_tree = False
         self.prepare_lagrangian_mst()
         self.best_first(DEPTH_FIRST, INT64_MAX)
         if not self.prepare_door_tours():
@@ -151,7 +155,7 @@ cdef class KeyAStar(Search):
         for walker in range(MAX_WALKERS + 1):
             state.points[walker] = walker
         cdef int estimate = self.estimate(&state, 0, 0, ANY_NAME)
-        self.generate(&state, KeyNode(0, estimate, estimate, -1, 0, 0, 0))
+        self.generate(&state, KeyNode(0, estimate, estimate, -1, 0, 0, 0, False))
         while not self.open_list.empty():
             entry = self.open_list.pop()
             if entry.priority != self.priority_of(self.nodes[entry.item]):
@@ -166,10 +170,12 @@ cdef class KeyAStar(Search):
                 continue
             if self.states.count > max_states:
                 return False
-            self.budget.count_expansion()
+            if not self.nodes[entry.item].is_half_expanded:
+                self.budget.count_expansion()
             self.distances.list_candidates(state.held)
             for walker in range(self.grid.walkers):
-                self.expand(entry.item, state, walker)
+                if not self.expand(entry.item, state, walker):
+                    break
         return True
 
     cdef int is_postponed(self, int index, const KeyState* state) except -1 nogil:
@@ -200,27 +206,44 @@ cdef class KeyAStar(Search):
         return state.held == self.grid.names if self.grid.wants_all else state.points[0] == self.distances.exit
 
     cdef int expand(self, int node, KeyState state, int walker) except -1 nogil:
+        """Generate the successors in which one walker moves. Return False if the rest of the expansion is put off."""
+        cdef KeyNode parent = self.nodes[node]
         cdef uint64_t held = state.held, endings
         cdef PathInfo* paths = self.distances.paths_from(state.points[walker], held)
-        cdef int cost = self.nodes[node].cost, depth = self.nodes[node].depth + 1, index, point, estimate
+        cdef int index, point, cost, estimate
+        self.budget.spend(4 + self.distances.exit // 2)
         if self.cul_de_sacs.ready:
-            self.cul_de_sacs.find_clearable(state.points[walker], held, paths)
+            self.cul_de_sacs.find_clearable(walker, state.points[walker], held)
         for index in range(self.distances.candidates.size):
             point = self.distances.candidates[index]
             # Dominance: a path over another new key is no shorter than the two legs that stop there.
             if paths[point].cost == FAR or paths[point].passes & ~held:
                 continue
-            endings = self.cul_de_sacs.endings_after(point, &paths[point])
-            if endings != ANY_NAME and not (self.bridge_tree.ready and endings & self.bridge_tree.last[walker]):
+            endings = self.cul_de_sacs.endings_after(point, &paths[point]) if self.cul_de_sacs.ready else ANY_NAME
+            if endings != ANY_NAME and not endings & self.bridge_tree.last[walker]:
                 continue
-            state.points[walker] = point
+            state.points[walker], cost = point, parent.cost + paths[point].cost
             state.held = held | self.distances.keys[point] if point < self.distances.exit else held
-            if self.is_known_cheaper(&state, cost + paths[point].cost):
+            if self.is_known_cheaper(&state, cost):
                 continue
-            estimate = self.estimate(&state, cost + paths[point].cost, walker, endings)
-            if estimate < FAR:
-                self.generate(&state, KeyNode(cost + paths[point].cost, estimate, estimate, node, walker, depth, 0))
-        return self.budget.spend(4 + self.distances.exit // 2)
+            estimate = self.estimate(&state, cost, walker, endings)
+            if estimate == FAR:
+                continue
+            if self.generate(&state, KeyNode(cost, estimate, estimate, node, walker, parent.depth + 1, 0, False)):
+                if cost + estimate <= parent.cost + parent.raised and self.puts_off(node):
+                    return False
+        return True
+
+    cdef inline int puts_off(self, int node) except -1 nogil:
+        """Partial expansion, after a successor that is as good as its parent. The parent is pushed again, behind it.
+
+        The moves of several walkers can be made in many orders, so the search seldom comes back for the others.
+        """
+        if not self.is_led_by_bridge_tree or self.grid.walkers == 1 or self.nodes[node].is_half_expanded:
+            return False
+        self.nodes[node].is_half_expanded = True
+        self.open_list.push(self.priority_of(self.nodes[node]), self.nodes[node].cost, node)
+        return True
 
     cdef inline bint is_known_cheaper(self, const KeyState* state, int cost) noexcept nogil:
         """Spares an estimate, where that costs more than a lookup in the table of states."""
@@ -232,10 +255,13 @@ cdef class KeyAStar(Search):
         return index >= 0 and self.nodes[index].cost < cost
 
     cdef inline int generate(self, const KeyState* state, KeyNode node) except -1 nogil:
-        """States are reopened: not every heuristic is consistent, and passing by a cul-de-sac raises the estimate."""
+        """Return whether the node was pushed.
+
+        States are reopened: not every heuristic is consistent, and passing by a cul-de-sac raises the estimate.
+        """
         cdef uint64_t words[1 + MAX_WALKERS]
         if not self.budget.bounds.would_improve(<int64_t>node.cost + node.estimate):
-            return 0
+            return False
         memcpy(words, state, sizeof(KeyState))
         cdef int index = self.states.add(words)
         if self.states.fresh:
@@ -245,9 +271,9 @@ cdef class KeyAStar(Search):
         elif node.cost == self.nodes[index].cost and node.estimate < self.nodes[index].estimate:
             self.nodes[index] = node
         else:
-            return 0
+            return False
         self.open_list.push(self.priority_of(node), node.cost, index)
-        return 0
+        return True
 
     cdef inline int64_t priority_of(self, KeyNode node) noexcept nogil:
         return MOVE * node.cost + self.weighting.weight * node.raised - self.weighting.depth_bonus * node.depth
@@ -269,7 +295,8 @@ cdef class KeyAStar(Search):
 
     cdef int offer_route(self, int node) except -1 nogil:
         cdef int moves = self.nodes[node].cost
-        self.steps.open(&self.budget.meter.arena)
+        self.steps.open(&self.budget.meter.arena, moves + MAX_NAMES + 8)  # room for walkers' digits, and to copy words
+        self.steps.clear()
         self.trace(node)
         return self.offer(self.steps.data, self.steps.size, moves) if self.is_optimal() else self.offer_until_won()
 

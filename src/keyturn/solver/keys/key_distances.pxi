@@ -7,6 +7,26 @@ along these. The required names, which every route picks up, are landmarks in th
 cdef int SEARCHES_BEFORE_DOORLESS = 4  # from one source; the extra search then adds a quarter at most
 
 
+cdef struct PointBlock:  # 64 points, with a bit for each
+    uint64_t keys[MAX_NAMES]  # those that give each name
+    uint64_t after[MAX_NAMES]  # those that it must come before
+
+
+cdef inline void add_to_each(uint64_t* sets, uint64_t chosen, uint64_t members) noexcept nogil:
+    """`chosen` has a bit for each of the sets, here and below."""
+    while chosen:
+        sets[lowest_bit(chosen)] |= members
+        chosen &= chosen - 1
+
+
+cdef inline uint64_t union_of(const uint64_t* sets, uint64_t chosen) noexcept nogil:
+    cdef uint64_t members = 0
+    while chosen:
+        members |= sets[lowest_bit(chosen)]
+        chosen &= chosen - 1
+    return members
+
+
 @cython.final
 cdef class KeyDistances:
     cdef Budget budget
@@ -17,6 +37,7 @@ cdef class KeyDistances:
     cdef Array[uint64_t] keys  # for each point, the name that it gives; none if it is unreachable
     cdef Array[uint64_t] before  # for each point, names that every route to it has picked up
     cdef uint64_t before_name[MAX_NAMES]  # the same, for the first key of a name
+    cdef Array[PointBlock] blocks  # `keys` and `before`, by name
     cdef uint64_t exclusive[MAX_WALKERS]  # required names that only this walker, alone in its region, can fetch
     cdef Array[PathInfo] relaxed  # from each point to each, with every obtainable key in hand
     cdef Array[int64_t] search_counts  # for each point, the searches from it that `paths_from` has needed
@@ -45,11 +66,14 @@ cdef class KeyDistances:
             self.obtainable |= self.keys[point]
         if self.obtainable != self.grid.names if self.grid.wants_all else self.scratch[self.exit].cost == FAR:
             return False
-        self.pathfinder.find_predecessors(self.obtainable & self.pathfinder.doors, self.before.data, self.scratch.data)
+        self.pathfinder.find_predecessors(self.obtainable, self.before.data, self.scratch.data)
         for name in range(MAX_NAMES):
             self.before_name[name] = self.obtainable
+        self.blocks.open(&self.budget.meter.arena, (self.exit + 63) >> 6)
         for point in range(self.exit):
             if self.keys[point]:
+                self.blocks[point >> 6].keys[lowest_bit(self.keys[point])] |= bit(point & 63)
+                add_to_each(self.blocks[point >> 6].after, self.before[point], bit(point & 63))
                 self.before_name[lowest_bit(self.keys[point])] &= self.before[point]
         self.required = self.grid.names if self.grid.wants_all else self.before[self.exit]
         return True
@@ -81,20 +105,24 @@ cdef class KeyDistances:
 
     cdef uint64_t predecessors_of(self, uint64_t names) noexcept nogil:
         """The names that must be picked up before one of these."""
-        cdef uint64_t predecessors = 0
-        while names:
-            predecessors |= self.before_name[lowest_bit(names)]
-            names &= names - 1
-        return predecessors
+        return union_of(self.before_name, names)
 
     cdef void list_candidates(self, uint64_t held) noexcept nogil:
         """A successor is a new key or the exit, whose predecessors are all held."""
         cdef int* candidates = self.candidates.data
-        cdef int point, count = 0
-        for point in range(self.exit):
-            if self.keys[point] & ~held and not self.before[point] & ~held:
-                candidates[count] = point
-                count += 1
+        cdef const PointBlock* block
+        cdef uint64_t missing, points, barred
+        cdef Py_ssize_t index, count = 0
+        for index in range(self.blocks.size):
+            block, missing, points, barred = &self.blocks[index], self.obtainable & ~held, 0, 0
+            while missing:
+                points |= block.keys[lowest_bit(missing)]
+                barred |= block.after[lowest_bit(missing)]
+                missing &= missing - 1
+            points &= ~barred
+            while points:
+                candidates[count] = 64 * index + lowest_bit(points)
+                points, count = points & points - 1, count + 1
         candidates[count] = self.exit
         self.candidates.size = count + (not self.grid.wants_all and not self.required & ~held)
 

@@ -1,12 +1,10 @@
 """The interface for shortest paths between points while the keys held stay the same."""
 
 
-cdef struct PathInfo:  # of one shortest path to a point
-    int cost
-    int bridged  # the part of the cost that is spent in cul-de-sacs
-    uint64_t needs  # names that are enough to walk it
-    uint64_t passes  # names of keys that it is known to cross before its end
-    uint64_t skirts  # the points in cul-de-sacs that hang from the core where it only passes through
+cdef extern from "keys/forest.hpp" namespace "keyturn::keys" nogil:
+    cdef struct PathInfo:
+        int cost, bridged
+        uint64_t needs, passes, skirts
 
 cdef struct Interval:
     int first, last
@@ -55,6 +53,7 @@ cdef class Pathfinder:
     cdef int find_predecessors(self, uint64_t names, uint64_t* before, PathInfo* scratch) except -1 nogil:
         """Add to `before`, for each point, those of the names without which it cannot be reached."""
         cdef int point
+        names &= self.doors
         while names:
             self.mark_reachable(bit(lowest_bit(names)), scratch)
             for point in range(self.grid.exit_point() + 1):

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "machine.hpp"
 #include "meter.hpp"
 
 namespace keyturn {
@@ -33,11 +34,20 @@ struct Portable {
     using Lanes = PortableLanes;
 };
 
+inline uint64_t pack_flags(Portable, const uint8_t* flags) { return pack_flags(flags); }
+
 // MSVC cannot compile one function for another processor, and mingw-w64's GCC misaligns the stack for AVX.
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
 struct Avx2 {
     typedef uint64_t Lanes __attribute__((vector_size(32)));
 };
+
+__attribute__((target("avx2"))) inline uint64_t pack_flags(Avx2, const uint8_t* flags) {
+    typedef char Bytes __attribute__((vector_size(32)));
+    Bytes low, high;
+    std::memcpy(&low, flags, 32), std::memcpy(&high, flags + 32, 32);
+    return uint32_t(__builtin_ia32_pmovmskb256(-low)) | uint64_t(__builtin_ia32_pmovmskb256(-high)) << 32;
+}
 
 inline bool has_avx2() {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&

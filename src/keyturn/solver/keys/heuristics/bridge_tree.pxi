@@ -10,18 +10,25 @@ the bridge is crossed at least three times; and so on for longer chains.
 """
 
 cdef enum:
-    MAX_CROSSINGS = 8  # forced crossings that are counted for one bridge; leaving out more only lowers the estimate
+    # Leaving out forced crossings only lowers the estimate.
+    MAX_CROSSINGS = 8  # that are counted for one bridge
+    RECROSSING_WORDS = 32
 
 
-cdef struct Recrossing:  # a bridge that doors may force a walker to cross more than once
-    uint64_t beyond
-    uint64_t names
-    int cost
-    uint64_t forcing[2][MAX_CROSSINGS]  # from outside or inside: the names that, while left, force 2, 3, ... crossings
+# A recrossing is two more crossings of a bridge. A route must make them if it starts on a given side, ends on a given
+# side, and has one of some names left. This holds 64 of them, with a bit for each.
+cdef struct Recrossings:
+    int count
+    int costs[64]
+    uint64_t from_outside  # those for routes that start on the side of the core
+    uint64_t of_bridges_to[64]  # each point
+    uint64_t forced_by[MAX_NAMES]
+    uint64_t ending_at[MAX_NAMES]
 
 cdef struct WalkerMemo:  # the successors of a state all ask for the same tree, and move only one walker
     uint64_t left, left_points
     uint64_t terminals
+    BridgeSet bridges  # of their tree
     int64_t tree
     int point
     uint64_t endings
@@ -34,9 +41,8 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef uint64_t targets[MAX_WALKERS]  # the single names of each walker
     cdef uint64_t last[MAX_WALKERS]  # those that can be its last
     cdef int point_of[MAX_NAMES]
-    cdef Array[int] savings  # for each point and each name, by ending at that name
-    cdef Array[Recrossing] recrossings
-    cdef int first_recrossing[MAX_WALKERS + 1]
+    cdef uint64_t after[MAX_NAMES]  # the names that must follow each
+    cdef Array[Recrossings] recrossings
     cdef WalkerMemo memos[MAX_WALKERS]
 
     def __init__(self, CulDeSacPruning cul_de_sacs):
@@ -49,51 +55,75 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         if not self.cul_de_sacs.ready or not self.distances.grid.wants_all:
             return False
         for index in range(self.distances.exit):
-            if self.distances.keys[index]:
+            if self.distances.keys[index] & self.cul_de_sacs.single:
                 self.point_of[lowest_bit(self.distances.keys[index])] = index
-        self.recrossings.open(&self.budget.meter.arena)
-        self.savings.open(&self.budget.meter.arena, self.distances.exit * MAX_NAMES)
+                add_to_each(self.after, self.distances.before[index], self.distances.keys[index])
+        self.recrossings.open(&self.budget.meter.arena, 1)
         for index in range(self.distances.grid.walkers):
             self.targets[index] = self.distances.exclusive[index] & self.cul_de_sacs.single
             self.last[index] = self.distances.possible_last(self.targets[index])
-            self.find_savings(self.last[index])
+            self.cul_de_sacs.last |= self.last[index]
             for bridge in range(self.cul_de_sacs.bridges.size):
-                self.find_recrossing(self.cul_de_sacs.bridges[bridge], self.targets[index])
-            self.first_recrossing[index + 1] = self.recrossings.size
+                if self.cul_de_sacs.bridges[bridge].names & self.targets[index]:
+                    self.find_recrossings(self.cul_de_sacs.bridges[bridge], index)
         self.ready = True
         return self.cul_de_sacs.single == self.distances.required and self.cul_de_sacs.bridges_outweigh_cycles()
 
-    cdef int find_savings(self, uint64_t names) except -1 nogil:
-        """Bridges on the path to the last key are walked once; the rest of that path is walked too, and costs extra."""
-        cdef int point, name
-        cdef const PathInfo* path
-        while names:
-            name = lowest_bit(names)
-            names &= names - 1
-            for point in range(self.distances.exit):
-                path = &self.distances.relaxed_from(point)[self.point_of[name]]
-                if path.cost < FAR:
-                    self.savings[point * MAX_NAMES + name] = path.bridged - (path.cost - path.bridged)
+    cdef int find_recrossings(self, Bridge bridge, int walker) except -1 nogil:
+        """A chain of precedences that starts on the far side, and changes sides n times, forces n + 1 crossings.
+
+        The tree counts one crossing for a route that ends on the far side, and two for the others. So each odd n adds
+        two to the first kind, and each even n to the second.
+        """
+        cdef uint64_t inner = self.targets[walker] & bridge.names, outer = self.targets[walker] & ~bridge.names
+        cdef uint64_t held_inside = self.held_at(bridge.beyond), far_side = bridge.names
+        for _ in range(MAX_CROSSINGS):  # each side keeps the names that start such a chain
+            inner, outer = self.preceding(inner, outer), outer & self.distances.predecessors_of(inner)
+            if not inner | outer:
+                break
+            if inner and self.last[walker] & far_side:
+                self.add_recrossing(&bridge, True, inner, self.last[walker] & far_side)
+            if outer & ~held_inside and self.last[walker] & ~far_side:
+                self.add_recrossing(&bridge, False, outer & ~held_inside, self.last[walker] & ~far_side)
+            far_side = ~far_side
         return 0
 
-    cdef int find_recrossing(self, Bridge bridge, uint64_t targets) except -1 nogil:
-        cdef uint64_t sides[2]
-        cdef uint64_t chains[2]  # for each side: its names that head a chain which changes sides so many times
-        cdef Recrossing recrossing
-        cdef int crossings, side
-        sides[0], sides[1] = targets & ~bridge.names, targets & bridge.names
-        chains = sides
-        recrossing.beyond, recrossing.names, recrossing.cost = bridge.beyond, bridge.names, bridge.cost
-        for crossings in range(MAX_CROSSINGS):
-            chains[0], chains[1] = (sides[0] & self.distances.predecessors_of(chains[1]),
-                                    sides[1] & self.distances.predecessors_of(chains[0]))
-            for side in range(2):
-                recrossing.forcing[side][crossings] = chains[1 - side]  # one more crossing, to the chain's head
-            if not chains[0] | chains[1]:
-                break
-        if recrossing.forcing[0][0] | recrossing.forcing[1][0]:
-            self.recrossings.push(recrossing)
+    cdef int add_recrossing(self, const Bridge* bridge, bint from_outside, uint64_t forcing,
+                            uint64_t endings) except -1 nogil:
+        cdef Recrossings* some = &self.recrossings[self.recrossings.size - 1]
+        cdef Array[Recrossings] more
+        if some.count == 64:
+            if self.recrossings.size == RECROSSING_WORDS:
+                return 0
+            # `extend` would reserve far too many
+            more.open(&self.budget.meter.arena, self.recrossings.size + 1)
+            memcpy(more.data, self.recrossings.data, self.recrossings.size * sizeof(Recrossings))
+            self.recrossings.swap(more)
+            more.close()
+            some = &self.recrossings[self.recrossings.size - 1]
+        some.costs[some.count] = 2 * bridge.cost
+        some.from_outside |= <uint64_t>from_outside << some.count
+        add_to_each(some.of_bridges_to, bridge.beyond, bit(some.count))
+        add_to_each(some.forced_by, forcing, bit(some.count))
+        add_to_each(some.ending_at, endings, bit(some.count))
+        some.count += 1
         return 0
+
+    cdef inline uint64_t held_at(self, uint64_t points) noexcept nogil:
+        """The names that are held whenever a walker stands on one of some points."""
+        cdef uint64_t held = ~<uint64_t>0
+        while points:
+            held &= self.distances.before[lowest_bit(points)]
+            points &= points - 1
+        return held
+
+    cdef inline uint64_t preceding(self, uint64_t names, uint64_t later) noexcept nogil:
+        """Those of some names that must come before one of the later ones."""
+        cdef uint64_t found = 0
+        while names:
+            found |= <uint64_t>(self.after[lowest_bit(names)] & later != 0) << lowest_bit(names)
+            names &= names - 1
+        return found
 
     cdef int64_t estimate(self, const int* points, uint64_t held, int mover, uint64_t endings) noexcept nogil:
         """The estimate for routes in which one walker ends at one of the given names; FAR if there is none."""
@@ -103,9 +133,9 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         cdef int walker
         for walker in range(self.distances.grid.walkers):
             left, memo = self.targets[walker] & ~held, &self.memos[walker]
-            last = self.last[walker] & left & endings if walker == mover else self.last[walker] & left
             if not left:
                 continue
+            last = self.last[walker] & left & (endings if walker == mover else ~<uint64_t>0)
             if left != memo.left or points[walker] != memo.point or last != memo.endings:
                 memo.estimate = self.walker_estimate(walker, points[walker], left, last)
                 memo.point, memo.endings = points[walker], last
@@ -113,33 +143,27 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         return min(total, FAR)
 
     cdef inline int64_t walker_estimate(self, int walker, int point, uint64_t left, uint64_t endings) noexcept nogil:
-        cdef int64_t by_ending[MAX_NAMES]
-        cdef int64_t total = 2 * self.tree_length(walker, point, left), best = FAR
-        cdef uint64_t rest = endings
-        cdef int64_t extra[2]  # for ending outside, and inside
-        cdef int index, inside, crossings
-        cdef Recrossing* recrossing
-        while rest:
-            by_ending[lowest_bit(rest)] = -self.savings[point * MAX_NAMES + lowest_bit(rest)]
-            rest &= rest - 1
-        for index in range(self.first_recrossing[walker], self.first_recrossing[walker + 1]):
-            recrossing = &self.recrossings[index]
-            inside, crossings = recrossing.beyond >> point & 1, 1
-            while crossings <= MAX_CROSSINGS and recrossing.forcing[inside][crossings - 1] & left:
-                crossings += 1
-            if crossings == 1:
-                continue
-            # To end on this side takes an even number of crossings, and the tree has counted 2; else an odd, and 1.
-            extra[inside] = (crossings - 1 & ~1) * recrossing.cost
-            extra[1 - inside] = (crossings & ~1) * recrossing.cost
-            total += extra[0]
-            rest = endings & recrossing.names
-            while rest:
-                by_ending[lowest_bit(rest)] += extra[1] - extra[0]
-                rest &= rest - 1
+        cdef int64_t tree = 2 * self.tree_length(walker, point, left), best = FAR, total
+        cdef uint64_t forced[RECROSSING_WORDS]
+        cdef uint64_t rest
+        cdef const Recrossings* recrossings = self.recrossings.data
+        cdef const PathInfo* path
+        cdef Py_ssize_t word, name
+        for word in range(self.recrossings.size):
+            forced[word] = recrossings[word].of_bridges_to[point] ^ recrossings[word].from_outside
+            forced[word] &= union_of(recrossings[word].forced_by, left)
         while endings:
-            best = min(best, total + by_ending[lowest_bit(endings)])
+            name = lowest_bit(endings)
             endings &= endings - 1
+            # Bridges on the path to the last key are walked once; the rest of that path is walked too.
+            path = &self.distances.relaxed_from(point)[self.point_of[name]]
+            total = tree - path.bridged + (path.cost - path.bridged)
+            for word in range(self.recrossings.size):
+                rest = forced[word] & recrossings[word].ending_at[name]
+                while rest:
+                    total += recrossings[word].costs[lowest_bit(rest)]
+                    rest &= rest - 1
+            best = min(best, total)
         return best
 
     cdef inline int64_t tree_length(self, int walker, int point, uint64_t left) noexcept nogil:
@@ -151,5 +175,21 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         memo.left = left
         if memo.left_points | bit(point) != memo.terminals:
             memo.terminals = memo.left_points | bit(point)
-            memo.tree = self.cul_de_sacs.tree_length(memo.terminals)
+            self.update_tree(memo, 0)
+            if self.cul_de_sacs.bridges.size > 64:
+                self.update_tree(memo, 1)
         return memo.tree
+
+    cdef inline void update_tree(self, WalkerMemo* memo, int word) noexcept nogil:
+        """It is the bridges that have some of the terminals on each side. Few differ from those of the last tree."""
+        cdef uint64_t to_some = 0, to_all = ~<uint64_t>0, rest = memo.terminals, bridges
+        cdef int cost
+        while rest:
+            bridges = self.cul_de_sacs.to_point[lowest_bit(rest)].words[word]
+            to_some, to_all, rest = to_some | bridges, to_all & bridges, rest & rest - 1
+        bridges = to_some & ~to_all
+        rest, memo.bridges.words[word] = bridges ^ memo.bridges.words[word], bridges
+        while rest:
+            cost = self.cul_de_sacs.bridges[64 * word + lowest_bit(rest)].cost
+            memo.tree += cost if bridges >> lowest_bit(rest) & 1 else -cost
+            rest &= rest - 1
