@@ -36,13 +36,13 @@ struct ContractedMaze {
     Array<int> places;  // of each edge's steps: LANES * the index + the lane, negated if they lead the other way
 
     void append_steps(int edge, Array<char>& route) const {
-        int cost = edges[edge].cost(), place = std::abs(places[edge]);
+        size_t cost = edges[edge].cost(), place = std::abs(places[edge]);
         const char* first = &steps[place % LANES][place / LANES];
         char* added = route.extend(cost + 8);
         route.size -= 8;
         if (places[edge] > 0) std::memcpy(added, first, cost);
         else
-            for (int step = 0; step < cost; step += 8) retrace_eight(first + cost - step - 8, added + step);
+            for (const char* last = first + cost; last > first; last -= 8, added += 8) retrace_eight(last - 8, added);
     }
 
   private:

@@ -35,6 +35,14 @@ cdef struct WalkerMemo:  # the successors of a state all ask for the same tree, 
     int64_t estimate
 
 
+cdef inline int64_t sum_of(const int* costs, uint64_t chosen) noexcept nogil:
+    cdef int64_t total = 0
+    while chosen:
+        total += costs[lowest_bit(chosen)]
+        chosen &= chosen - 1
+    return total
+
+
 @cython.final
 cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef CulDeSacPruning cul_de_sacs
@@ -143,26 +151,31 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         return min(total, FAR)
 
     cdef inline int64_t walker_estimate(self, int walker, int point, uint64_t left, uint64_t endings) noexcept nogil:
-        cdef int64_t tree = 2 * self.tree_length(walker, point, left), best = FAR, total
+        cdef int64_t shared = 2 * self.tree_length(walker, point, left), best = FAR, total
         cdef uint64_t forced[RECROSSING_WORDS]
-        cdef uint64_t rest
+        cdef uint64_t always, rest
         cdef const Recrossings* recrossings = self.recrossings.data
         cdef const PathInfo* path
         cdef Py_ssize_t word, name
+        if not endings:
+            return FAR
         for word in range(self.recrossings.size):
             forced[word] = recrossings[word].of_bridges_to[point] ^ recrossings[word].from_outside
             forced[word] &= union_of(recrossings[word].forced_by, left)
+            always, rest = forced[word], endings
+            while rest:
+                always &= recrossings[word].ending_at[lowest_bit(rest)]
+                rest &= rest - 1
+            shared += sum_of(recrossings[word].costs, always)
+            forced[word] ^= always
         while endings:
             name = lowest_bit(endings)
             endings &= endings - 1
             # Bridges on the path to the last key are walked once; the rest of that path is walked too.
             path = &self.distances.relaxed_from(point)[self.point_of[name]]
-            total = tree - path.bridged + (path.cost - path.bridged)
+            total = shared - path.bridged + (path.cost - path.bridged)
             for word in range(self.recrossings.size):
-                rest = forced[word] & recrossings[word].ending_at[name]
-                while rest:
-                    total += recrossings[word].costs[lowest_bit(rest)]
-                    rest &= rest - 1
+                total += sum_of(recrossings[word].costs, forced[word] & recrossings[word].ending_at[name])
             best = min(best, total)
         return best
 
