@@ -147,4 +147,4 @@ def growth() -> Iterator[Row]:
         slower = sum(seconds for _, seconds in results[1]) / sum(seconds for _, seconds in results[0])
         larger = (_peak(large[0]) - bare) / (_peak(small[0]) - bare)
         measured = f"{slower:.1f} times the time, {larger:.1f} times the memory"
-        yield Row(f"ten times the cells, `{family}`", measured, "15 and 12", slower <= 15 and larger <= 12)
+        yield Row(f"ten times the cells, `{family}`", measured, "14 and 12", slower <= 14 and larger <= 12)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
 import keyturn
-from benchmarks import standins
+from benchmarks import families, standins
 from benchmarks.harness import (
     BUILD,
     COMMAND,
@@ -17,7 +17,6 @@ from benchmarks.harness import (
     agree,
     best_of,
     duration,
-    landmark,
     require,
     solved,
     textbook,
@@ -37,23 +36,14 @@ def _race(puzzle: str, text: str, repeats: int) -> Times:
     return ours, theirs
 
 
-def _best(one_pass: Callable[[], list[Times]]) -> list[Times]:
+def best_by_level(one_pass: Callable[[], list[Times]]) -> list[Times]:
     """Each side's best for each level over twelve passes, so that a busy moment on the machine decides nothing."""
     passes = [one_pass() for _ in range(12)]
     return [(min(ours for ours, _ in runs), min(theirs for _, theirs in runs)) for runs in zip(*passes, strict=True)]
 
 
 def _races(puzzle: str, texts: list[str]) -> list[Times]:
-    return _best(lambda: [_race(puzzle, text, 8) for text in texts])
-
-
-def _advent_race(text: str, second_answer: int | None) -> Times:
-    answer, theirs = landmark(text, 8)
-    (first, one), (second, two) = solved(text, 8), solved(text, 8, split_start=True)
-    agree(first, answer)
-    if second_answer is not None:
-        agree(second, second_answer)
-    return one + two, theirs
+    return best_by_level(lambda: [_race(puzzle, text, 8) for text in texts])
 
 
 def keys_judge() -> Iterator[Row]:
@@ -63,6 +53,12 @@ def keys_judge() -> Iterator[Row]:
         ratios.append(theirs / ours)
         yield versus(f"keys-judge: ten `{family}` levels", ours, theirs, 15)
     yield Row("keys-judge: geometric mean", f"{geometric_mean(ratios):.1f}x", "50x", geometric_mean(ratios) >= 50)
+    # A set with many unsolvable levels is the slowest, since the textbook search ends early on those.
+    races = _races("keys", [families.level("maze", 50, seed) for seed in range(11, 61)])
+    ours, theirs = max(
+        (totals(races[first : first + 10]) for first in range(0, 50, 10)), key=lambda two: two[0] / two[1]
+    )
+    yield versus("keys-judge: `maze` on other seeds, the worst of five tens", ours, theirs, 19)
 
 
 def rooms_judge() -> Iterator[Row]:
@@ -90,16 +86,6 @@ def start_up() -> Iterator[Row]:
     ours, bare = map(min, zip(*pairs, strict=True))
     measured = f"{ours / bare:.1f} times ({duration(ours)} against {duration(bare)})"
     yield Row("the whole command, against `python -c pass`", measured, "at most 4 times", ours / bare <= 4)
-
-
-def advent() -> Iterator[Row]:
-    paths = sorted(SHARED.glob("cases/collect/aoc_real_*.in"))
-    answers = SHARED / "cases/collect-split"
-    cases = [(path.read_text(), int((answers / f"{path.stem}.out").read_text())) for path in paths]
-    stand_ins = [(standins.vault(seed), None) for seed in range(5)]
-    times = _best(lambda: [_advent_race(*case) for case in cases or stand_ins])
-    name = "Advent of Code" if paths else "Advent of Code's layout (generated)"
-    yield versus(f"{name}: both parts, against part 1", *map(geometric_mean, zip(*times, strict=True)), 50)
 
 
 def keys_big() -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """Every search, pathfinder and heuristic of the keys kernel against the plain rules."""
 
+import random
 import string
 
 import pytest
@@ -11,7 +12,7 @@ from strategies import collect_levels, dice, exit_levels, ground, key_text, stre
 import keyturn
 from benchmarks import families
 from keyturn.solver.keys import KeyPuzzle
-from keyturn.solver.keys.kernel import CellAStar, KeyAStar
+from keyturn.solver.keys.kernel import CellAStar, KeyAStar, KeyReachability
 from keyturn.solver.puzzle import run
 from keyturn.solver.search.budget import Budget
 
@@ -73,6 +74,83 @@ def test_dead_end_pruning_and_the_bridge_tree_change_no_answer(rng, ends):
     assert moves_of(level, searched(level, pathfinder="junctions")) == moves_of(
         level, searched(level, pathfinder="bitboard", effort=0)
     )
+
+
+@given(dice, st.sampled_from(["@", "@@", "01", "01111"]), st.booleans())
+def test_keys_on_the_way_and_doors_behind_their_keys_are_exact(rng, ends, portable):
+    """Crowded corridors, where keys, doors, exits and starts follow one another in the same cul-de-sac."""
+    letters = "abcde"[: rng.randint(2, 5)]
+    things = ends + letters + rng.choice(["", "a"]) + "".join(rng.choices(letters.upper(), k=rng.randint(0, 3)))
+    size = rng.choice([5, 7, 9])
+    grid = [["#" if cell == "#" else "." for cell in row] for row in families.maze(rng, size, 0)[2:]]
+    level = keyturn.loads(text_of(strew(rng, grid, things)))
+    is_small = size == 5 and ends != "@@"
+    moves = least_moves(level) if is_small else moves_of(level, searched(level, pathfinder="bitboard"))
+    assert moves_of(level, searched(level, portable, pathfinder="junctions")) == moves
+
+
+def named_level(rows, names):
+    """Key number n is the character U+0100 + n, and its door U+0200 + n. The goal is every key."""
+    legend = "".join(
+        f'"{chr(0x100 + n)}" = {{ type = "key", name = "{name}" }}\n"{chr(0x200 + n)}" = {{ type = "door", key = "{name}" }}\n'
+        for n, name in enumerate(names)
+    )
+    drawn = "".join("".join(row) + "\n" for row in rows)
+    return keyturn.loads(f"format = 1\ngoal = \"all-keys\"\nmap = '''\n{drawn}'''\n[legend]\n{legend}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("count", [20, 45, 62, 64])
+def test_long_chains_of_doors_are_exact(count, seed):
+    """Each key lies behind the door of the last of its chain. Sets of bridges and recrossings take several words."""
+    teeth = random.Random(seed).sample(range(0, 2 * count + 1, 2), count + 1)
+    rows = [["."] * (2 * count + 1), *(["#"] * (2 * count + 1) for _ in range(2))]
+    for number, tooth in enumerate(teeth[:count]):
+        rows[1][tooth], rows[2][tooth] = chr(0x200 + number - 2) if number > 1 else ".", chr(0x100 + number)
+    rows[1][teeth[-1]] = "@"
+    level = named_level(rows, [f"k{number}" for number in range(count)])
+    moves = moves_of(level, searched(level, pathfinder="junctions"))
+    assert moves == moves_of(level, searched(level, pathfinder="bitboard", effort=0))
+
+
+@pytest.mark.parametrize("names", [("z", "a", "b"), ("b", "ab", "a"), ("A", "{", "é"), ("a", "z", "b")])
+def test_names_need_not_be_letters(names):
+    """The same characters stand for other tiles each time."""
+    level = named_level(["\u0102\u0201@\u0100\u0200\u0101"], names)
+    assert keyturn.solve(level).moves == least_moves(level) == 8
+
+
+@given(dice, st.sampled_from(["@", "01"]))
+def test_the_junctions_and_the_cells_blame_the_same_doors(rng, ends):
+    """Without cycles there is one way to each key, and so one first door."""
+    spine = [[*"." * 17], *(["#" if column % 2 else "." for column in range(17)] for _ in range(2))]
+    puzzle = KeyPuzzle(keyturn.loads(text_of(strew(rng, spine, ends + "abcABCABC"))))
+    search, flood = run(KeyAStar(puzzle.grid(Budget()), pathfinder="junctions")), KeyReachability(puzzle.grid(Budget()))
+    assert search.knows_blocking_doors == (not flood.won)
+    if not flood.won:
+        assert (search.blocking_doors(), search.first_missing()) == (flood.blocking_doors(), flood.first_missing())
+
+
+@pytest.mark.parametrize("portable", [False, True])
+def test_a_large_maze_is_contracted_in_parts(portable):
+    """It has more cells than a slice, more tips than the ring holds, and more trees than searches are kept."""
+    rows = families.level("maze", 271, 1, 3).split()[2:]
+    floor = [(row, column) for row in range(2, 271, 38) for column in range(0, 271, 38) if rows[row][column] == "."]
+    for number, (row, column) in enumerate(floor[:40]):
+        rows[row] = rows[row][:column] + "abc"[number % 3] + rows[row][column + 1 :]
+    level = keyturn.loads(text_of(rows))
+    moves = moves_of(level, searched(level, portable, pathfinder="junctions"))
+    assert moves is not None and moves == moves_of(level, searched(level, pathfinder="bitboard"))
+
+
+def test_one_corridor_through_millions_of_cells():
+    side = 1451
+    turns = ["#" * (side - 1) + ".", "." + "#" * (side - 1)]
+    rows = [turns[row // 2 % 2] if row % 2 else "." * side for row in range(side)]
+    rows[0], rows[-1] = "1A0" + rows[0][3:], "a" + rows[-1][1:]
+    level = keyturn.loads(text_of(rows))
+    length = (side + 1) // 2 * (side + 1) - 2
+    assert moves_of(level, keyturn.solve(level).route) == 2 * length - 2
 
 
 def loopy_maze(rng, names, goal):

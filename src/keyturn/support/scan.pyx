@@ -161,17 +161,23 @@ def encode(str cells not None, dict codes not None):
 
 cdef bytes translate(str cells, dict legend, const uint8_t* codes):
     """The same, with the codes in the order of a legend's characters."""
+    cdef bytes encoded = PyBytes_FromStringAndSize(NULL, len(cells))
+    translate_into(cells, legend, codes, <uint8_t*>PyBytes_AS_STRING(encoded))
+    return encoded
+
+
+cdef int translate_into(str cells, dict legend, const uint8_t* codes, uint8_t* target) except -1:
     cdef uint8_t table[256]
     cdef Py_ssize_t index = 0, count = len(cells), offset
     if PyUnicode_KIND(cells) != PyUnicode_1BYTE_KIND:
-        return cells.translate(dict(zip(map(ord, legend), codes[:len(legend)]))).encode("latin-1")
+        encoded = cells.translate(dict(zip(map(ord, legend), codes[:len(legend)]))).encode("latin-1")
+        memcpy(target, PyBytes_AS_STRING(encoded), count)
+        return 0
     memset(table, 0, sizeof(table))
     for character in legend:
         table[<uint8_t>ord(<str>character)] = codes[index]
         index += 1
-    cdef bytes encoded = PyBytes_FromStringAndSize(NULL, count)
     cdef const uint8_t* characters = <const uint8_t*>PyUnicode_DATA(cells)
-    cdef char* target = PyBytes_AS_STRING(encoded)
     cdef uint64_t walls = eight_times(table[ord("#")]), change = table[ord("#")] ^ table[ord(".")], word
     cdef uint64_t dots[WORDS]
     for index in range(count // GROUP):
@@ -184,7 +190,7 @@ cdef bytes translate(str cells, dict legend, const uint8_t* codes):
                 target[GROUP * index + offset] = table[characters[GROUP * index + offset]]
     for index in range(count // GROUP * GROUP, count):
         target[index] = table[characters[index]]
-    return encoded
+    return 0
 
 
 def walk_floor(str cells not None, Py_ssize_t width, bytes is_bare not None, dict blocks not None,

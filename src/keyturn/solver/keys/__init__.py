@@ -84,17 +84,19 @@ class KeyPuzzle(LinearPuzzle):
 
     def why_unsolvable(self, search: Search | None, limits: Limits) -> str:
         keyless = self.legend.keyless
-        if isinstance(search, KeyAStar) and search.is_walled_off and not keyless:
+        known = search if isinstance(search, KeyAStar) and not keyless else None  # it took their doors for walls
+        if known is not None and known.is_walled_off:
             return "walls cut the exit off from the start"  # no need to flood again
         # The reason may name a door that has no key, so such names are numbered too, up to the kernel's limit.
         names = (self.names + keyless)[:MAX_PLAIN_NAMES]
-        codes = self.legend.encode(self.level.cells, names) if keyless else self.codes
-        reachability = KeyReachability(
-            KeyGrid(Budget(), codes, self.level.width, self.level.starts, self.legend.count, self.wants_all)
-        )
-        behind = reachability.blocking_doors()
-        target = min(set(range(self.legend.count)).difference(reachability.found())) if self.wants_all else _THE_EXIT
-        return _in_a_sentence(list(self._dependency_chain(target, names, behind)))
+        flood = known if known is not None and known.knows_blocking_doors else self._flood_with(names)
+        target = flood.first_missing() if self.wants_all else _THE_EXIT
+        return _in_a_sentence(list(self._dependency_chain(target, names, flood.blocking_doors())))
+
+    def _flood_with(self, names: list[str]) -> KeyReachability:
+        level, count = self.level, self.legend.count
+        codes = self.codes if len(names) == count else self.legend.encode(level.cells, names)
+        return KeyReachability(KeyGrid(Budget(), codes, level.width, level.starts, count, self.wants_all))
 
     def _dependency_chain(self, target: int, names: list[str], behind: dict[int, int]) -> Iterator[str]:
         """From a target to the door that blocks it, to that door's key, and on until the chain ends or cycles."""

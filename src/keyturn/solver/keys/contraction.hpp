@@ -8,10 +8,12 @@
 #pragma once
 
 #include "cells.hpp"
+#include "search/pages.hpp"
 
 namespace keyturn::keys {
 
-// Edge number 4 * junction + direction leaves that junction that way. Where there is no corridor, it is a loop of one step.
+// Edge number 4 * junction + direction leaves that junction that way. Where there is no corridor, it is a loop of one
+// step.
 struct Edge {
     int target;
     int weight;  // 4 * its steps + the direction that leads back from the target
@@ -63,10 +65,11 @@ class Contraction {
   public:
     // `cells` has a border of walls, and a block more of them. The first `walkers` of the points are starts.
     Contraction(Meter& meter, const Array<uint8_t>& cells, int stride, const Array<int>& points, int walkers)
-        : meter(meter), cells(cells), stride(stride), points(points), links(meter, cells.size / BLOCK * BLOCK),
-          blocks(meter, cells.size / BLOCK), junction_cells(meter), unwalked(meter) {
+        : meter(meter), cells(cells), stride(stride), points(points), links(meter), blocks(meter, cells.size / BLOCK),
+          junction_cells(meter), unwalked(meter) {
         moves[UP] = {-stride, DOWN, 'U'}, moves[DOWN] = {stride, UP, 'D'};
         moves[LEFT] = {-1, RIGHT, 'L'}, moves[RIGHT] = {1, LEFT, 'R'};
+        open_in_pages(links, meter, blocks.size * BLOCK);
         link_cells();
         for (int walker = 0; walker < walkers; walker++) links[points[walker]] |= POINT;
     }
@@ -117,7 +120,8 @@ class Contraction {
     void link_cells() {
         const int64_t end = cells.size - BLOCK - stride, row = stride;
         for (int64_t first = row; first < end; first += SLICE) {
-            accelerated(meter, [&](auto) { link(&cells[first], row, std::min<int64_t>(SLICE, end - first), &links[first]); });
+            accelerated(meter,
+                        [&](auto) { link(&cells[first], row, std::min<int64_t>(SLICE, end - first), &links[first]); });
             meter.spend(SLICE / 1024);
         }
     }
@@ -188,7 +192,7 @@ class Contraction {
         maze.count = int(junction_cells.size);
         maze.codes.open(&meter.arena, maze.count);
         maze.degrees.open(&meter.arena, maze.count);
-        maze.edges.open(&meter.arena, 4 * int64_t(maze.count));
+        open_in_pages(maze.edges, meter, 4 * int64_t(maze.count));
         maze.exits.open(&meter.arena);
         unwalked.open(&meter.arena, maze.count);
         for (int junction = 0; junction < maze.count; junction++) {
@@ -198,10 +202,10 @@ class Contraction {
             maze.degrees[junction] = 0x4332'3221'3221'2110 >> 4 * sides & 7;
             std::fill_n(&maze.edges[4 * junction], 4, Edge{junction, 4});
             if ((maze.codes[junction] = cells[cell]) == EXIT) maze.exits.push(junction);
+            meter.spend(1);
         }
         maze.junction_of_point.open(&meter.arena, points.size);
         for (int point = 0; point < points.size; point++) maze.junction_of_point[point] = junction_at(points[point]);
-        meter.spend(maze.count / 16);
     }
 
     struct Walk {  // along one corridor. An idle one stays in the corner of the border.
@@ -212,11 +216,11 @@ class Contraction {
 
     // A step must wait for the one before it, so the processor has time to walk several corridors at once.
     void add_corridors(ContractedMaze& maze) {
-        maze.places.open(&meter.arena, maze.edges.size);
+        open_in_pages(maze.places, meter, maze.edges.size);
         Walk walks[LANES];
         int step = maze.SPARE_STEPS, source = 0, busy = 0;
         for (int lane = 0; lane < LANES; lane++) {
-            maze.steps[lane].open(&meter.arena, links.size / (4 * LANES) + BURST);  // enough for most mazes
+            maze.steps[lane].open(&meter.arena, links.size / (3 * LANES) + BURST);  // enough for most mazes
             busy += start(walks[lane], source, step);
         }
         while (busy) {

@@ -7,15 +7,17 @@
 
 namespace keyturn::keys {
 
-// There is a flood, and a bit, for each name. If that name is banned, its flood enters its keys but does not leave them.
-// `entered` gets the floods that reach each junction.
-inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, uint64_t banned, Array<uint64_t>& entered) {
+// There is a flood, and a bit, for each name. If that name is banned, its flood enters its keys but does not leave
+// them. `entered` gets the floods that reach each junction.
+inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, uint64_t banned,
+                       Array<uint64_t>& entered) {
     uint64_t holding[MAX_NAMES] = {};  // the floods that have each name
     int last_door[MAX_NAMES];          // of each name; `earlier_door` links it to the others
     std::fill_n(last_door, MAX_NAMES, NONE);
     Vector<int> earlier_door(meter, maze.count);
     for (int junction = 0; junction < maze.count; junction++)
-        if (uint8_t code = maze.codes[junction]; code >= DOOR) earlier_door[junction] = std::exchange(last_door[name_of(code)], junction);
+        if (uint8_t code = maze.codes[junction]; code >= DOOR)
+            earlier_door[junction] = std::exchange(last_door[name_of(code)], junction);
 
     // Keys and doors wait until no other junction does, so that the floods cross a large region together.
     Vector<int> plain(meter), waiting(meter);
@@ -29,6 +31,7 @@ inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, ui
             prefetch(&maze.edges[4 * target]);
         }
         plain.size = last - plain.data;
+        meter.spend(1);
     };
     for (int walker = 0; walker < walkers; walker++) {
         plain.push(maze.junction_of_point[walker]);
@@ -39,11 +42,11 @@ inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, ui
             if (int junction = plain[index]; maze.codes[junction] >= KEY) waiting.push(junction);
             else leave(junction, entered[junction]);
         }
-        meter.spend(1 + plain.size / 8);
         plain.clear();
         for (int64_t end = waiting.size; next < end; next++) {
             int junction = waiting[next], name = name_of(maze.codes[junction]);
-            uint64_t floods = entered[junction] & (maze.codes[junction] >= DOOR ? holding[name] : ~(banned & bit(name)));
+            uint64_t floods =
+                entered[junction] & (maze.codes[junction] >= DOOR ? holding[name] : ~(banned & bit(name)));
             if (floods & ~holding[name]) {
                 holding[name] |= floods;
                 for (int door = last_door[name]; door != NONE; door = earlier_door[door])
@@ -52,6 +55,28 @@ inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, ui
             leave(junction, floods);
         }
         if (next == waiting.size) next = waiting.size = 0;
+    }
+}
+
+// Flood on past the doors that stayed locked. For each name whose key lies beyond them, and then for the exit,
+// `first_door` gets the name of the first such door on a way there.
+inline void flood_past_doors(Meter& meter, const ContractedMaze& maze, Array<uint64_t>& entered, uint64_t held,
+                             int* first_door) {
+    struct Visit {
+        int junction, door;
+    };
+    Vector<Visit> visits(meter);
+    for (int junction = 0; junction < maze.count; junction++)
+        if (entered[junction] && lock_on(maze.codes[junction]) & ~held)
+            visits.push({junction, name_of(maze.codes[junction])});
+    for (int64_t next = 0; next < visits.size; next++) {
+        auto [junction, door] = visits[next];
+        if (uint8_t code = maze.codes[junction]; code == EXIT || code & KEY)
+            if (int& first = first_door[code == EXIT ? MAX_NAMES : name_of(code)]; first == NONE) first = door;
+        for (int side = 0; side < 4; side++)
+            if (int target = maze.edges[4 * junction + side].target; !std::exchange(entered[target], 1))
+                visits.push({target, door});
+        meter.spend(1);
     }
 }
 

@@ -14,7 +14,8 @@ struct PathInfo {
     uint64_t skirts;  // the points in cul-de-sacs that hang from the core where it only passes through
 
     PathInfo operator+(const PathInfo& rest) const {
-        return {cost + rest.cost, bridged + rest.bridged, needs | rest.needs, passes | rest.passes, skirts | rest.skirts};
+        return {cost + rest.cost, bridged + rest.bridged, needs | rest.needs, passes | rest.passes,
+                skirts | rest.skirts};
     }
 };
 
@@ -67,6 +68,7 @@ class Forest {
                 leaf = 0;
                 for (int side = 0; side < 4; side++) leaf |= edges[side].target & -int(is_in_core(edges[side].target));
                 maze.degrees[leaf]--, roles[leaf] = ROOT;
+                meter.spend(1);
             }
         }
         meter.spend(maze.count / 8);
@@ -86,9 +88,11 @@ class Forest {
             for (; children; children &= children - 1) {
                 int entrance = 4 * junction + lowest_bit(children);
                 Edge edge = maze.edges[entrance];
-                PathInfo step = {edge.cost(), edge.cost(), lock_on(maze.codes[edge.target]), key_in(maze.codes[junction]), 0};
+                PathInfo step = {edge.cost(), edge.cost(), lock_on(maze.codes[edge.target]),
+                                 key_in(maze.codes[junction]), 0};
                 node_of[edge.target] = int(nodes.size);
-                nodes.push({step, nodes[node].from_root + step, 0, 0, step.needs, edge.target, tree, node, entrance, NONE});
+                nodes.push(
+                    {step, nodes[node].from_root + step, 0, 0, step.needs, edge.target, tree, node, entrance, NONE});
             }
             meter.spend(1);
         }

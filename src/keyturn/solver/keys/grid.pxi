@@ -33,7 +33,7 @@ cdef class KeyGrid(PaddedGrid):
     cdef uint64_t names  # of the keys that the level holds
     cdef Array[int] points  # the cells of the starts, then of the keys in reading order
 
-    def __init__(self, budget, bytes codes, int width, starts, int names, bint wants_all):
+    def __init__(self, budget, codes, int width, starts, int names, bint wants_all):
         PaddedGrid.__init__(self, budget, codes, width)
         for row, column in starts:
             self.starts.push_back(self.cell_at(row, column))
@@ -51,9 +51,7 @@ cdef class KeyGrid(PaddedGrid):
 
     def has_very_many_keys(self):
         """Whether there is one walker, and so many keys that A* from cell to cell is the faster search."""
-        cdef int count = 0, cell
-        for cell in range(self.height * self.width if self.walkers == 1 else 0):
-            count += self.unpadded[cell] >> 6 & 1
+        cdef int count = self.count_codes(KEY, DOOR) if self.walkers == 1 else 0
         return count > max(FEW_KEYS, FEW_COPIES * count_bits(self.names))
 
     cdef int list_points(self) except -1 nogil:
@@ -91,12 +89,19 @@ cdef class KeyGrid(PaddedGrid):
         return 3 * junctions > opened
 
     cdef bint suits_quadrants(self) noexcept:
-        cdef int targets = 0, cell
-        if max(self.height, self.width) > 64:
-            return False
-        for cell in range(self.height * self.width):
-            targets += <uint8_t>(self.unpadded[cell] - EXIT) < <uint8_t>(DOOR - EXIT)
-        return targets <= MAX_QUADRANT_TARGETS
+        return max(self.height, self.width) <= 64 and self.count_codes(EXIT, DOOR) <= MAX_QUADRANT_TARGETS
+
+    cdef int count_codes(self, uint8_t low, uint8_t end) noexcept:
+        """The cells in a range of codes. Each part is counted in a byte, so that vectors hold as many as they can."""
+        cdef Py_ssize_t cells = self.height * self.width, first, cell
+        cdef uint8_t part
+        cdef int count = 0
+        for first in range(0, cells, 240):
+            part = 0
+            for cell in range(first, min(first + 240, cells)):
+                part += <uint8_t>(self.unpadded[cell] - low) < <uint8_t>(end - low)
+            count += part
+        return count
 
     cdef tuple position(self, int cell):
         return cell // self.stride - 1, cell % self.stride - 1

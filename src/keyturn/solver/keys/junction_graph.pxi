@@ -33,6 +33,8 @@ cdef extern from "keys/maze_paths.hpp" namespace "keyturn::keys" nogil:
 cdef extern from "keys/floods.hpp" namespace "keyturn::keys" nogil:
     void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, uint64_t banned,
                     Array[uint64_t]& entered) except +
+    void flood_past_doors(Meter& meter, const ContractedMaze& maze, Array[uint64_t]& entered, uint64_t held,
+                          int* first_door) except +
 
 
 @cython.final
@@ -46,7 +48,7 @@ cdef class JunctionGraph(Pathfinder):
         return 0
 
     cdef int mark_reachable(self, uint64_t _banned, PathInfo* paths) except -1 nogil:
-        """Only ever called with no name banned. The last flood finds that, and the others serve `find_predecessors`."""
+        """No name is ever banned here. The last flood gives the answer, and the others serve `find_predecessors`."""
         cdef int point
         self.flood(~bit(MAX_NAMES - 1))
         for point in range(self.grid.exit_point() + 1):
@@ -62,6 +64,10 @@ cdef class JunctionGraph(Pathfinder):
             before[point] = names & ~self.floods_at(point)
         self.entered.close()
         return 0
+
+    cdef int find_blocking_doors(self, uint64_t held, int* first_door) except -1 nogil:
+        flood_past_doors(self.budget.meter, self.paths.maze, self.entered, held, first_door)
+        return True
 
     cdef int flood(self, uint64_t banned) except -1 nogil:
         self.banned = banned

@@ -13,7 +13,7 @@ from keyturn.solver.search.budget cimport Budget, Search
 from keyturn.solver.search.native cimport (DOWN, FAR, LEFT, RIGHT, UP, Array, Buckets, Entry, Heap, Meter, StateTable,
                                            StepNode, StepSpace, bit, count_bits, extract_bits, letter_of, lowest_bit,
                                            pack_flags, prefetch, read_eight, reverse_bits)
-from keyturn.support.scan cimport translate
+from keyturn.support.scan cimport translate, translate_into
 
 __all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability"]
 

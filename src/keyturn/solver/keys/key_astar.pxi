@@ -63,6 +63,8 @@ cdef class KeyAStar(Search):
     """
 
     cdef readonly bint is_walled_off  # no exit could be reached even with every key
+    cdef readonly bint knows_blocking_doors
+    cdef int first_door[MAX_NAMES + 1]
     cdef KeyGrid grid
     cdef Pathfinder pathfinder
     cdef KeyDistances distances
@@ -95,16 +97,31 @@ cdef class KeyAStar(Search):
         self.grid.list_points()
         self.pathfinder.build()
         if not self.distances.find_precedences():
-            if not self.grid.wants_all:
-                self.pathfinder.find_paths(0, ANY_NAME, self.distances.scratch.data)
-                self.is_walled_off = self.distances.scratch[self.distances.exit].cost == FAR
-            return 0
+            return self.find_obstacles()
         self.distances.measure_relaxed_paths()
         self.cul_de_sacs.prepare()
         self.is_led_by_bridge_tree = self.bridge_tree.prepare()
         if not self.is_led_by_bridge_tree and not self.held_karp.prepare(self.effort):
             self.prepare_lagrangian_mst()
         return 0 if self.best_first(ASTAR, self.state_limit) else self.solve_hard_level()
+
+    cdef int find_obstacles(self) except -1 nogil:
+        """On a level that cannot be won, whatever the pathfinder can quickly say about the reason."""
+        cdef int index
+        for index in range(MAX_NAMES + 1):
+            self.first_door[index] = NONE
+        self.knows_blocking_doors = self.pathfinder.find_blocking_doors(self.distances.obtainable, self.first_door)
+        if not self.knows_blocking_doors and not self.grid.wants_all:
+            self.pathfinder.find_paths(0, ANY_NAME, self.distances.scratch.data)
+            self.is_walled_off = self.distances.scratch[self.distances.exit].cost == FAR
+        return 0
+
+    def blocking_doors(self):
+        """As `KeyReachability` gives them, if `knows_blocking_doors`."""
+        return doors_by_target(self.first_door)
+
+    def first_missing(self):
+        return lowest_bit(~self.distances.obtainable)
 
     cdef int solve_hard_level(self) except -1 nogil:
         """Greedy and weighted searches find good routes fast, and those prune the later runs of A*."""

@@ -1,6 +1,7 @@
 """A plain level's legend -> the numbers of its names, and the codes of its cells."""
 
 cdef enum:
+    LARGE_LEVEL = 1 << 21  # cells
     LETTERS = 26
     NO_LETTER = LETTERS  # in place of a name's number
 
@@ -108,4 +109,8 @@ cdef class KeyLegend:
             else:
                 number = count_bits(self.letters & bit(letter) - 1) if self.letters & bit(letter) else NONE
             codes[index] = codes[index] - letter + number if number != NONE else FLOOR if codes[index] & KEY else WALL
-        return translate(cells, self.legend, codes.data())
+        if len(cells) < LARGE_LEVEL:
+            return translate(cells, self.legend, codes.data())
+        cdef LargeCodes encoded = LargeCodes(len(cells))
+        translate_into(cells, self.legend, codes.data(), encoded.codes.data)
+        return encoded

@@ -41,7 +41,8 @@ class MazePaths {
             if (stop->tree == origin.tree)
                 for (; stop < last; stop++) paths[stop->point] = if_open(in_tree[stop->node], held);
             else if (PathInfo lead = path_to_root(origin, stop->tree); lead.cost < FAR)
-                for (; stop < last; stop++) paths[stop->point] = if_open(lead + forest.nodes[stop->node].from_root, held);
+                for (; stop < last; stop++)
+                    paths[stop->point] = if_open(lead + forest.nodes[stop->node].from_root, held);
             else
                 for (; stop < last; stop++) paths[stop->point] = NO_PATH;
         }
@@ -81,9 +82,9 @@ class MazePaths {
     }
 
   private:
-    static constexpr int BARRED = -1;  // as a weight, no path improves on it
-    static constexpr int MAX_SEARCHES = 32;
-    static constexpr int BUCKET = 4 * 48;  // the range of weights in a round of a search: a few corridors
+    static constexpr int BARRED = -1;                   // as a weight, no path improves on it
+    static constexpr int MAX_SEARCHES = 32, GROUP = 8;  // memory is taken for a group of them at a time
+    static constexpr int BUCKET = 4 * 48;               // the range of weights in a round of a search: a few corridors
     static constexpr PathInfo NO_PATH = {FAR, 0, 0, 0, 0};
 
     // Shortest paths through the core from one tree's root. The latest are kept: points share trees, and `trace` too
@@ -91,8 +92,8 @@ class MazePaths {
     struct CoreSearch {
         int tree;
         uint64_t opened;
-        Array<int> weights;       // for each junction, as an edge's: 4 * the steps to it + the direction back
-        Array<PathInfo> to_root;  // of each tree; all zero until it is asked for
+        int* weights;       // for each junction, as an edge's: 4 * the steps to it + the direction back
+        PathInfo* to_root;  // of each tree; all zero until it is asked for
     };
     struct Stop {
         int point, node, tree;
@@ -108,14 +109,17 @@ class MazePaths {
     Meter* meter = nullptr;
     int exit = 0;
     Array<int> point_nodes;
-    Array<Stop> stops;  // the points, by tree
+    Array<Stop> stops;        // the points, by tree
     Array<PathInfo> in_tree;  // for the nodes of the latest origin's tree, the paths from it
     Array<int> queue;
     Array<int> unreached;  // the weights before a search
     Array<int> core_doors;
     uint64_t core_locks = 0;
     CoreSearch searches[MAX_SEARCHES];
-    int capacity = 0, kept = 0, oldest = 0;
+    Array<int> weight_groups[MAX_SEARCHES / GROUP];
+    Array<PathInfo> path_groups[MAX_SEARCHES / GROUP];
+    int capacity = 0, kept = 0;
+    int64_t replaced = 0;
 
     // Label the source's tree, as if its doors were open: up to the root, and then down to all other nodes.
     Origin start_from(int source, uint64_t held) {
@@ -157,9 +161,11 @@ class MazePaths {
         int nearest = NONE, least = FAR;
         for (int junction : maze.exits) {
             const TreeNode& node = forest.nodes[forest.node_of[junction]];
-            PathInfo path = node.tree == origin.tree ? in_tree[forest.node_of[junction]] : origin.to_root + node.from_root;
+            PathInfo path =
+                node.tree == origin.tree ? in_tree[forest.node_of[junction]] : origin.to_root + node.from_root;
             path.cost += cost_to(*origin.search, node.tree);
-            if (path.cost < least && !(path.needs & ~origin.held)) least = path.cost, nearest = forest.node_of[junction];
+            if (path.cost < least && !(path.needs & ~origin.held))
+                least = path.cost, nearest = forest.node_of[junction];
         }
         meter->spend(maze.exits.size / 16);
         return nearest;
@@ -199,7 +205,8 @@ class MazePaths {
     // A path that was shortest with more doors open is still shortest, if it can be walked.
     const CoreSearch& search_between(int tree, int other, uint64_t held) {
         for (CoreSearch* search = searches; search < searches + kept; search++)
-            if (search->tree == tree && !(held & core_locks & ~search->opened) && !(core_path(*search, other).needs & ~held))
+            if (search->tree == tree && !(held & core_locks & ~search->opened) &&
+                !(core_path(*search, other).needs & ~held))
                 return *search;
         return search_from(tree, held & core_locks);
     }
@@ -207,18 +214,28 @@ class MazePaths {
     CoreSearch& search_from(int tree, uint64_t opened) {
         for (CoreSearch* search = searches; search < searches + kept; search++)
             if (search->tree == tree && search->opened == opened) return *search;
-        if (kept < capacity) {
-            searches[kept].weights.open(&meter->arena, maze.count);
-            searches[kept].to_root.open(&meter->arena, forest.trees());
-            oldest = kept++;
-        } else searches[oldest = (oldest + 1) % capacity].to_root.fill({});
-        CoreSearch& search = searches[oldest];
+        CoreSearch& search = unused_search();
         search.tree = tree, search.opened = opened;
-        std::copy(unreached.begin(), unreached.end(), search.weights.begin());
+        std::copy(unreached.begin(), unreached.end(), search.weights);
         for (int door : core_doors) search.weights[door] = lock_on(maze.codes[door]) & opened ? FAR : BARRED;
         meter->spend(1 + maze.count / 64);
-        settle(root_of(tree), search.weights.data);
+        settle(root_of(tree), search.weights);
         return search;
+    }
+
+    CoreSearch& unused_search() {
+        if (kept == capacity) {
+            CoreSearch& search = searches[replaced++ % capacity];
+            std::fill_n(search.to_root, forest.trees(), PathInfo{});
+            return search;
+        }
+        int64_t group = kept / GROUP, member = kept % GROUP, members = std::min(GROUP, capacity - kept);
+        if (!member) {
+            open_in_pages(weight_groups[group], *meter, members * maze.count);
+            path_groups[group].open(&meter->arena, members * forest.trees());
+        }
+        return searches[kept++] = {NONE, 0, &weight_groups[group][member * maze.count],
+                                   &path_groups[group][member * forest.trees()]};
     }
 
     // Delta-stepping, until the weight of every root is final. Each round settles the weights below a limit, in any
@@ -229,25 +246,29 @@ class MazePaths {
         queue.clear();
         queue.push(source);
         for (int limit = BUCKET, settled = 0; queue.size && settled < forest.trees(); limit += BUCKET) {
-            int64_t waiting = 0;
-            for (int64_t index = 0; index < queue.size; index++) {
-                int junction = queue[index], base = weights[junction] & ~3;
-                if (base >= limit) {
-                    queue[waiting++] = junction;
-                    continue;
+            int64_t size = queue.size, next = 0, waiting = 0;
+            while (next < size) {
+                queue.extend(4 * (size - next));  // so that the inner loop needs no checks
+                int *entries = queue.data, *last = entries + size;
+                for (; next < size; next++) {
+                    int64_t junction = entries[next];
+                    int base = weights[junction] & ~3;
+                    if (base >= limit) {
+                        entries[waiting++] = int(junction);
+                        continue;
+                    }
+                    for (int side = 0; side < 4; side++) {
+                        int64_t target = edges[4 * junction + side].target;
+                        int known = weights[target], offered = base + edges[4 * junction + side].weight;
+                        weights[target] = std::min(known, offered);
+                        *last = int(target);
+                        last += (offered | 3) < known;
+                        prefetch(edges + 4 * target);
+                    }
                 }
-                int* last = queue.extend(4);
-                for (int side = 0; side < 4; side++) {
-                    Edge edge = edges[4 * junction + side];
-                    int known = weights[edge.target], offered = base + edge.weight;
-                    weights[edge.target] = std::min(known, offered);
-                    *last = edge.target;
-                    last += (offered | 3) < known;
-                    prefetch(edges + 4 * edge.target);
-                }
-                queue.size = last - queue.data;
+                size = queue.size = last - entries;
             }
-            meter->spend(1 + queue.size / 8);
+            meter->spend(1 + size / 8);
             queue.size = waiting;
             while (settled < forest.trees() && weights[root_of(settled)] < limit) settled++;
         }

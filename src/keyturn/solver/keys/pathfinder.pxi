@@ -62,6 +62,10 @@ cdef class Pathfinder:
             names &= names - 1
         return 0
 
+    cdef int find_blocking_doors(self, uint64_t _held, int* _first_door) except -1 nogil:
+        """After `mark_reachable`, do as `KeyReachability.blocking_doors` does. Return False if that is no quicker."""
+        return False
+
     cdef int find_paths(self, int source, uint64_t held, PathInfo* paths) except -1 nogil:
         """Find a shortest path from one point to each, through the doors that `held` opens."""
         raise NotImplementedError

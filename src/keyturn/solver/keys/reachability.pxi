@@ -18,6 +18,13 @@ cdef struct FloodEntry:
     uint8_t behind  # the name of the first locked door on the way here
 
 
+cdef dict doors_by_target(const int* first_door):
+    """The array has an entry for each name, and then one for the exit, which becomes -1."""
+    cdef int index
+    return {index if index < MAX_NAMES else -1: first_door[index] for index in range(MAX_NAMES + 1)
+            if first_door[index] != NONE}
+
+
 @cython.final
 cdef class KeyReachability:
     """Floods until the level is won or nothing is left; if `exhaustive`, on past the winning cells.
@@ -167,9 +174,9 @@ cdef class KeyReachability:
             self.steps.push(letter_of(path[0][index]))
         return self.budget.spend(path.size // 8)
 
-    def found(self):
-        """The names that were picked up."""
-        return [name for name in range(MAX_NAMES) if self.held & bit(name)]
+    def first_missing(self):
+        """The lowest name that was not picked up. There must be one."""
+        return lowest_bit(~self.held)
 
     def reached(self):
         """A byte for each cell of the level: 1 if a walker can enter it, else 0."""
@@ -190,7 +197,7 @@ cdef class KeyReachability:
                 for index in range(self.current.size):
                     visit = self.current[index]
                     if visit.code == EXIT or visit.code & KEY:
-                        target = 0 if visit.code == EXIT else 1 + name_of(visit.code)
+                        target = MAX_NAMES if visit.code == EXIT else name_of(visit.code)
                         first_door[target] = visit.behind if first_door[target] < 0 else first_door[target]
                     self.enqueue_neighbours(visit, LOCKED)
-        return {index - 1: first_door[index] for index in range(MAX_NAMES + 1) if first_door[index] >= 0}
+        return doors_by_target(first_door)

@@ -1,18 +1,45 @@
 """A byte for each cell, inside a border of zeros, so that a step needs no test for the edge."""
 
+from keyturn.solver.search.native cimport Meter
+
+
+cdef extern from "search/pages.hpp" namespace "keyturn" nogil:
+    void open_in_pages(Array[uint8_t]& array, Meter& meter, int64_t count) except +
+
+
+@cython.final
+cdef class LargeCodes:
+    """Stands in for the `bytes` of a level of millions of cells, which malloc would fault in a small page at a time."""
+
+    cdef Meter meter  # only for its arena
+    cdef Array[uint8_t] codes
+
+    def __init__(self, int64_t count):
+        open_in_pages(self.codes, self.meter, count)
+
+    def __len__(self):
+        return self.codes.size
+
+
+cdef inline uint8_t* data_of(codes) except NULL:
+    if isinstance(codes, LargeCodes):
+        return (<LargeCodes>codes).codes.data
+    cdef bytes small = codes
+    return <uint8_t*>small
+
 
 cdef class PaddedGrid:
     cdef Budget budget
-    cdef bytes source
+    cdef object source  # bytes, or `LargeCodes`
     cdef const uint8_t* unpadded
     cdef int height, width, stride
     cdef int steps[4]  # what each direction adds to a cell
     cdef Array[uint8_t] cells
 
-    def __init__(self, Budget budget, bytes codes, int width):
+    def __init__(self, Budget budget, codes, int width):
         self.budget = budget
         self.source = codes
-        self.unpadded = codes
+        self.unpadded = data_of(codes)
         self.width = width
         self.height = len(codes) // width
         self.stride = width + 2
@@ -21,7 +48,7 @@ cdef class PaddedGrid:
     cdef int load(self) except -1 nogil:
         cdef int row
         # 64 more bytes, so that the cells can be read a block at a time.
-        self.cells.open(&self.budget.meter.arena, (self.height + 2) * self.stride + 64)
+        open_in_pages(self.cells, self.budget.meter, (self.height + 2) * self.stride + 64)
         for row in range(self.height):
             memcpy(&self.cells[self.cell_at(row, 0)], self.unpadded + row * self.width, self.width)
             self.budget.spend(1 + self.width // 64)

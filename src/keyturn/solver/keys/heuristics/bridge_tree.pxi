@@ -54,7 +54,7 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef WalkerMemo memos[MAX_WALKERS]
 
     def __init__(self, CulDeSacPruning cul_de_sacs):
-        super().__init__(cul_de_sacs.distances)
+        self.distances, self.budget = cul_de_sacs.distances, cul_de_sacs.budget
         self.cul_de_sacs = cul_de_sacs
 
     cdef int prepare(self) except -1 nogil:
