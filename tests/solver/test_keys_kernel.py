@@ -92,7 +92,8 @@ def test_keys_on_the_way_and_doors_behind_their_keys_are_exact(rng, ends, portab
 def named_level(rows, names):
     """Key number n is the character U+0100 + n, and its door U+0200 + n. The goal is every key."""
     legend = "".join(
-        f'"{chr(0x100 + n)}" = {{ type = "key", name = "{name}" }}\n"{chr(0x200 + n)}" = {{ type = "door", key = "{name}" }}\n'
+        f'"{chr(0x100 + n)}" = {{ type = "key", name = "{name}" }}\n'
+        f'"{chr(0x200 + n)}" = {{ type = "door", key = "{name}" }}\n'
         for n, name in enumerate(names)
     )
     drawn = "".join("".join(row) + "\n" for row in rows)

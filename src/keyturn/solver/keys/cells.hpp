@@ -7,7 +7,8 @@
 namespace keyturn::keys {
 
 enum { WALL = 0, FLOOR = 1, EXIT = 2, KEY = 64, DOOR = 128 };  // a key or a door adds the number of its name
-enum { MAX_NAMES = 64, NONE = -1, FAR = 1 << 29 };
+enum { MAX_NAMES = 64, NONE = -1 };
+constexpr int FAR = 1 << 29;  // as in search/native.pxd
 
 inline int name_of(uint8_t code) { return code & (MAX_NAMES - 1); }
 

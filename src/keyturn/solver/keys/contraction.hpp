@@ -22,7 +22,7 @@ struct Edge {
     int reverse() const { return 4 * target + (weight & 3); }
 };
 
-constexpr int LANES = 4;  // corridors that are walked side by side
+constexpr int LANES = 3;  // corridors that are walked side by side
 
 struct ContractedMaze {
     int count = 0;           // of junctions, which are in reading order
@@ -78,7 +78,7 @@ class Contraction {
         fill_empty_cul_de_sacs();
         find_junctions();
         add_junctions(maze);
-        add_corridors(maze);
+        accelerated(meter, [&](auto) { add_corridors(maze); });
     }
 
   private:
@@ -105,7 +105,7 @@ class Contraction {
     Vector<uint8_t> links;
     Vector<Block> blocks;
     Vector<int> junction_cells;
-    Vector<uint8_t> unwalked;  // the sides of each junction
+    Vector<uint64_t> unwalked;  // a bit for each edge
 
     static constexpr uint8_t without_lowest(uint8_t bits) { return bits & uint8_t(bits - 1); }
     // Exactly one direction is open, and the cell is no point.
@@ -194,11 +194,11 @@ class Contraction {
         maze.degrees.open(&meter.arena, maze.count);
         open_in_pages(maze.edges, meter, 4 * int64_t(maze.count));
         maze.exits.open(&meter.arena);
-        unwalked.open(&meter.arena, maze.count);
+        unwalked.open(&meter.arena, maze.edges.size / 64 + 1);
         for (int junction = 0; junction < maze.count; junction++) {
             int cell = junction_cells[junction], sides = links[cell] & SIDES;
             links[cell] |= POINT;
-            unwalked[junction] = uint8_t(sides);
+            unwalked[junction / 16] |= uint64_t(sides) << junction % 16 * 4;
             maze.degrees[junction] = 0x4332'3221'3221'2110 >> 4 * sides & 7;
             std::fill_n(&maze.edges[4 * junction], 4, Edge{junction, 4});
             if ((maze.codes[junction] = cells[cell]) == EXIT) maze.exits.push(junction);
@@ -208,52 +208,54 @@ class Contraction {
         for (int point = 0; point < points.size; point++) maze.junction_of_point[point] = junction_at(points[point]);
     }
 
-    struct Walk {  // along one corridor. An idle one stays in the corner of the border.
-        int64_t cell = 0;
-        unsigned side = 0;  // by which to leave; with POINT once it has arrived
-        int edge = NONE, first_step = 0;
-    };
-
     // A step must wait for the one before it, so the processor has time to walk several corridors at once.
     void add_corridors(ContractedMaze& maze) {
         open_in_pages(maze.places, meter, maze.edges.size);
-        Walk walks[LANES];
-        int step = maze.SPARE_STEPS, source = 0, busy = 0;
+        Walks walks;
+        int64_t step = maze.SPARE_STEPS, word = 0, busy = 0;
         for (int lane = 0; lane < LANES; lane++) {
             maze.steps[lane].open(&meter.arena, links.size / (3 * LANES) + BURST);  // enough for most mazes
-            busy += start(walks[lane], source, step);
+            busy += start(walks, lane, word, step);
         }
         while (busy) {
-            if (step + BURST > maze.steps[0].size)
+            int64_t end = step + BURST;
+            if (end > maze.steps[0].size)
                 for (Array<char>& steps : maze.steps) steps.extend(BURST);
-            int end = advance(walks, maze.steps, step, step + BURST);
-            meter.spend(1 + (end - step) / 8);
-            step = end;
-            unsigned arrived = 0;
-            for (int lane = 0; lane < LANES; lane++) arrived |= walks[lane].side / POINT % 2 << lane;
-            for (; arrived; arrived &= arrived - 1) {
-                int lane = lowest_bit(arrived);
-                finish(maze, walks[lane], lane, step);
-                busy -= !start(walks[lane], source, step);
+            while (busy && step < end) {
+                for (unsigned arrived = advance(walks, maze.steps, step, end); arrived; arrived &= arrived - 1) {
+                    finish(maze, walks, lowest_bit(arrived), step);
+                    busy -= !start(walks, lowest_bit(arrived), word, step);
+                }
             }
+            meter.spend(BURST / 4);
         }
     }
-    // Return whether a corridor was left to walk.
-    bool start(Walk& walk, int& source, int step) {
-        while (source < unwalked.size && !unwalked[source]) source++;
-        if (source == unwalked.size) return walk = {}, false;
-        int direction = lowest_bit(unwalked[source]);
-        unwalked[source] ^= 1 << direction;
-        return walk = {junction_cells[source], 1u << direction, 4 * source + direction, step}, true;
+    struct Walks {  // one in each lane. An idle one stays in the corner of the border.
+        int64_t cells[LANES];
+        unsigned sides[LANES];  // by which to leave; with POINT once it has arrived
+        int edges[LANES], first_steps[LANES];
+    };
+    // Return whether a corridor was left to walk. None is left before `word`.
+    bool start(Walks& walks, int lane, int64_t& word, int64_t step) {
+        while (!unwalked[word] && word + 1 < unwalked.size) word++;
+        if (!unwalked[word]) {
+            walks.cells[lane] = walks.sides[lane] = 0;
+            return false;
+        }
+        int edge = int(64 * word) + lowest_bit(unwalked[word]);
+        unwalked[word] &= unwalked[word] - 1;
+        walks.cells[lane] = junction_cells[edge >> 2], walks.sides[lane] = 1 << (edge & 3);
+        walks.edges[lane] = edge, walks.first_steps[lane] = int(step);
+        return true;
     }
-    // Until some walk arrives. Returns the index of the next step.
-    int advance(Walk* walks, Array<char>* lanes, int64_t step, int64_t end) const {
+    // Until some walks arrive, or `step` reaches `end`. Returns a bit for each that did.
+    unsigned advance(Walks& walks, Array<char>* lanes, int64_t& step, int64_t end) const {
         const uint8_t* links = this->links.data;
         int64_t cells[LANES];
-        unsigned sides[LANES], any = 0;
+        unsigned sides[LANES], any = 0, arrived = 0;
         char* steps[LANES];
         for (int lane = 0; lane < LANES; lane++)
-            cells[lane] = walks[lane].cell, sides[lane] = walks[lane].side, steps[lane] = lanes[lane].data;
+            cells[lane] = walks.cells[lane], sides[lane] = walks.sides[lane], steps[lane] = lanes[lane].data;
         for (; !(any & POINT) && step < end; step++)
             for (int lane = 0; lane < LANES; lane++) {
                 Move move = moves[sides[lane]];
@@ -261,16 +263,20 @@ class Contraction {
                 steps[lane][step] = move.letter;
                 any |= sides[lane] = links[cells[lane]] ^ move.back;
             }
-        for (int lane = 0; lane < LANES; lane++) walks[lane].cell = cells[lane], walks[lane].side = sides[lane];
-        return int(step);
+        for (int lane = 0; lane < LANES; lane++) {
+            walks.cells[lane] = cells[lane], walks.sides[lane] = sides[lane];
+            arrived |= (sides[lane] & POINT) << lane;
+        }
+        return arrived / POINT;
     }
-    void finish(ContractedMaze& maze, const Walk& walk, int lane, int step) {
-        int cost = step - walk.first_step, back = links[walk.cell] ^ walk.side;
-        Edge out = {junction_at(unsigned(walk.cell)), 4 * cost + lowest_bit(back)};
-        if (maze.places[walk.edge]) return;  // another lane has walked it from the other end
-        unwalked[out.target] &= ~back;
-        maze.edges[walk.edge] = out, maze.edges[out.reverse()] = {walk.edge >> 2, 4 * cost + (walk.edge & 3)};
-        maze.places[out.reverse()] = -(maze.places[walk.edge] = LANES * walk.first_step + lane);
+    void finish(ContractedMaze& maze, const Walks& walks, int lane, int64_t step) {
+        int edge = walks.edges[lane], cost = int(step) - walks.first_steps[lane];
+        if (maze.places[edge]) return;  // another lane has walked it from the other end
+        int back = lowest_bit(links[walks.cells[lane]] ^ walks.sides[lane]);
+        Edge out = {junction_at(unsigned(walks.cells[lane])), 4 * cost + back};
+        unwalked[out.reverse() >> 6] &= ~bit(out.reverse() & 63);
+        maze.edges[edge] = out, maze.edges[out.reverse()] = {edge >> 2, 4 * cost + (edge & 3)};
+        maze.places[out.reverse()] = -(maze.places[edge] = LANES * walks.first_steps[lane] + lane);
         maze.length += cost;
     }
 };

@@ -2,14 +2,15 @@
 
 A cul-de-sac is a part of the maze that has no cycle, and that one corridor, its bridge, joins to the rest.
 
-It is clearable if its keys are all required, and each door in it is open or lies behind its own key. Fetching
-them costs the same at any time, and having keys sooner never hurts. So some shortest route clears it the first time that it passes its entrance, unless the
-route ends in it. A leg may pass an entrance in its source's tree, in its target's, or on its way through the core.
-Several cul-de-sacs at one fork are cleared in the order of its list, which breaks the symmetry.
+It is clearable if its keys are all required, and each door in it is open or lies behind its own key. Fetching the keys
+costs the same at any time, and having them sooner never hurts. So some shortest route clears it the first time that it
+passes its entrance, unless the route ends in it. A leg may pass an entrance in its source's tree, in its target's, or
+on its way through the core. Several cul-de-sacs at one fork are cleared in the order of their bridges, which breaks the
+symmetry.
 """
 
 cdef enum:
-    BRIDGE_WORDS = 2  # enough for the bridges to 64 points; only exits can make more, and those are not pruned at
+    BRIDGE_WORDS = 2  # enough for the bridges to 64 points; only exits can make more, which then prune nothing
 
 
 cdef struct Bridge:  # the corridor into a cul-de-sac
@@ -48,7 +49,7 @@ cdef class CulDeSacPruning:
     cdef Array[BridgeSet] to_point  # the bridges beyond which each lies
     cdef Array[NameBridges] of_name
     cdef BridgeSet of_walker[MAX_WALKERS]  # the bridges to the keys that only it can fetch
-    cdef uint64_t last  # the names at which a walker may end; a heuristic that prices endings sets them
+    cdef uint64_t last  # the names at which some walker may end, if the bridge tree is in use
     cdef Array[ClearableCulDeSac] clearable  # those with such a name
     cdef uint64_t passed_by, skirted_as  # of all the others together
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "contraction.hpp"
+#include "search/queues.hpp"
 
 namespace keyturn::keys {
 
@@ -59,24 +60,25 @@ inline void flood_maze(Meter& meter, const ContractedMaze& maze, int walkers, ui
 }
 
 // Flood on past the doors that stayed locked. For each name whose key lies beyond them, and then for the exit,
-// `first_door` gets the name of the first such door on a way there.
+// `first_door` gets the name of the nearest such door.
 inline void flood_past_doors(Meter& meter, const ContractedMaze& maze, Array<uint64_t>& entered, uint64_t held,
                              int* first_door) {
-    struct Visit {
-        int junction, door;
+    Scoped<Heap> open_list(meter);  // of junctions, with a door's name in place of a cost
+    auto leave = [&](int junction, int64_t distance, int door) {
+        for (int side = 0; side < 4; side++)
+            if (Edge edge = maze.edges[4 * junction + side]; !entered[edge.target])
+                open_list.push(distance + edge.cost(), door, edge.target);
     };
-    Vector<Visit> visits(meter);
     for (int junction = 0; junction < maze.count; junction++)
         if (entered[junction] && lock_on(maze.codes[junction]) & ~held)
-            visits.push({junction, name_of(maze.codes[junction])});
-    for (int64_t next = 0; next < visits.size; next++) {
-        auto [junction, door] = visits[next];
+            leave(junction, 0, name_of(maze.codes[junction]));
+    while (!open_list.empty()) {
+        auto [distance, door, junction] = open_list.pop();
+        meter.spend(1);
+        if (std::exchange(entered[junction], 1)) continue;
         if (uint8_t code = maze.codes[junction]; code == EXIT || code & KEY)
             if (int& first = first_door[code == EXIT ? MAX_NAMES : name_of(code)]; first == NONE) first = door;
-        for (int side = 0; side < 4; side++)
-            if (int target = maze.edges[4 * junction + side].target; !std::exchange(entered[target], 1))
-                visits.push({target, door});
-        meter.spend(1);
+        leave(junction, distance, door);
     }
 }
 

@@ -83,7 +83,7 @@ class Forest {
             nodes[node].first_child = int(nodes.size);
             for (int side = 0; side < 4; side++) {
                 int target = maze.edges[4 * junction + side].target;
-                children |= (!is_in_core(target) & (node_of[target] == NONE)) << side;
+                children |= (!is_in_core(target) && node_of[target] == NONE) << side;
             }
             for (; children; children &= children - 1) {
                 int entrance = 4 * junction + lowest_bit(children);

@@ -4,8 +4,9 @@ A shortest route only changes what it can do when it picks up a new name. So it 
 to a new key through the doors that are open by then, and a state is the names held and the point of each walker. The
 heuristic is the maximum of those in `heuristics` that suit the level, and `cul_de_sacs` prunes successors.
 
-The loop is not that of search/best_first.hpp, since it gains three things: the door tours are evaluated lazily, the
-order can be weighted, and a state is reopened by a path of the same cost that allows a lower estimate.
+The loop is not that of search/best_first.hpp, since it gains four things: the door tours are evaluated lazily, the
+order can be weighted, an expansion can be partial, and a state is reopened by a path of the same cost that allows a
+lower estimate.
 """
 
 cdef int64_t MOVE = 100  # priorities are in hundredths of a move
@@ -34,7 +35,7 @@ cdef struct KeyNode:
     uint8_t walker  # who made the last leg
     uint8_t depth  # the number of legs
     uint8_t tables  # how many tables of door tours have evaluated it
-    uint8_t is_half_expanded
+    uint8_t is_half_expanded  # some of its successors were put off
 
 cdef struct Weighting:  # priority = MOVE * cost + weight * estimate - depth_bonus * depth
     int64_t weight  # of the heuristic, in hundredths; over MOVE it makes weighted A*
@@ -224,7 +225,7 @@ cdef class KeyAStar(Search):
 
     cdef int expand(self, int node, KeyState state, int walker) except -1 nogil:
         """Generate the successors in which one walker moves. Return False if the rest of the expansion is put off."""
-        cdef KeyNode parent = self.nodes[node]
+        cdef KeyNode parent = self.nodes[node], child
         cdef uint64_t held = state.held, endings
         cdef PathInfo* paths = self.distances.paths_from(state.points[walker], held)
         cdef int index, point, cost, estimate
@@ -246,9 +247,9 @@ cdef class KeyAStar(Search):
             estimate = self.estimate(&state, cost, walker, endings)
             if estimate == FAR:
                 continue
-            if self.generate(&state, KeyNode(cost, estimate, estimate, node, walker, parent.depth + 1, 0, False)):
-                if cost + estimate <= parent.cost + parent.raised and self.puts_off(node):
-                    return False
+            child = KeyNode(cost, estimate, estimate, node, walker, parent.depth + 1, 0, False)
+            if self.generate(&state, child) and cost + estimate <= parent.cost + parent.raised and self.puts_off(node):
+                return False
         return True
 
     cdef inline int puts_off(self, int node) except -1 nogil:

@@ -6,7 +6,7 @@ cdef enum:
     NO_LETTER = LETTERS  # in place of a name's number
 
 # The tile that each ASCII character last stood for, and its `letter_code`. Tiles never change, and the letter formats
-# always use the same ones, whose attributes take longer to read than a small level takes to solve.
+# always use the same ones, and reading their attributes is a large share of a small level's time.
 cdef list known_tiles = [None] * 128
 cdef uint8_t known_codes[128]
 

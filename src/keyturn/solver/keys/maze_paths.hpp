@@ -26,7 +26,7 @@ class MazePaths {
         core_doors.open(&meter->arena);
         for (int junction = 0; junction < maze.count; junction++) {
             unreached[junction] = forest.is_in_core(junction) ? FAR : BARRED;
-            if (forest.is_in_core(junction) & (maze.codes[junction] >= DOOR)) core_doors.push(junction);
+            if (maze.codes[junction] >= DOOR && forest.is_in_core(junction)) core_doors.push(junction);
         }
         for (int door : core_doors) core_locks |= lock_on(maze.codes[door]);
         // Many exits would make many trees, and so large searches.

@@ -9,10 +9,9 @@ Precedences force more crossings. If a key beyond a bridge must follow one on th
 the bridge is crossed at least three times; and so on for longer chains.
 """
 
-cdef enum:
-    # Leaving out forced crossings only lowers the estimate.
+cdef enum:  # leaving out forced crossings only lowers the estimate
     MAX_CROSSINGS = 8  # that are counted for one bridge
-    RECROSSING_WORDS = 32
+    RECROSSING_WORDS = 32  # of 64 recrossings each
 
 
 # A recrossing is two more crossings of a bridge. A route must make them if it starts on a given side, ends on a given
@@ -21,7 +20,7 @@ cdef struct Recrossings:
     int count
     int costs[64]
     uint64_t from_outside  # those for routes that start on the side of the core
-    uint64_t of_bridges_to[64]  # each point
+    uint64_t of_bridges_to[64]  # for each point, those of the bridges beyond which it lies
     uint64_t forced_by[MAX_NAMES]
     uint64_t ending_at[MAX_NAMES]
 
@@ -99,11 +98,10 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef int add_recrossing(self, const Bridge* bridge, bint from_outside, uint64_t forcing,
                             uint64_t endings) except -1 nogil:
         cdef Recrossings* some = &self.recrossings[self.recrossings.size - 1]
-        cdef Array[Recrossings] more
+        cdef Array[Recrossings] more  # `extend` would make room for far too many
         if some.count == 64:
             if self.recrossings.size == RECROSSING_WORDS:
                 return 0
-            # `extend` would reserve far too many
             more.open(&self.budget.meter.arena, self.recrossings.size + 1)
             memcpy(more.data, self.recrossings.data, self.recrossings.size * sizeof(Recrossings))
             self.recrossings.swap(more)
@@ -153,7 +151,7 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef inline int64_t walker_estimate(self, int walker, int point, uint64_t left, uint64_t endings) noexcept nogil:
         cdef int64_t shared = 2 * self.tree_length(walker, point, left), best = FAR, total
         cdef uint64_t forced[RECROSSING_WORDS]
-        cdef uint64_t always, rest
+        cdef uint64_t always, rest  # the first is for those that are forced whatever the ending
         cdef const Recrossings* recrossings = self.recrossings.data
         cdef const PathInfo* path
         cdef Py_ssize_t word, name
@@ -194,7 +192,7 @@ cdef class BridgeTreeHeuristic(KeyHeuristic):
         return memo.tree
 
     cdef inline void update_tree(self, WalkerMemo* memo, int word) noexcept nogil:
-        """It is the bridges that have some of the terminals on each side. Few differ from those of the last tree."""
+        """The tree is the bridges that have some of the terminals on each side. Few differ from the last tree's."""
         cdef uint64_t to_some = 0, to_all = ~<uint64_t>0, rest = memo.terminals, bridges
         cdef int cost
         while rest:
