@@ -63,8 +63,9 @@ struct ContractedMaze {
 
 class Contraction {
   public:
-    // `cells` has a border of walls, and a block more of them. The first `walkers` of the points are starts.
-    Contraction(Meter& meter, const Array<uint8_t>& cells, int stride, const Array<int>& points, int walkers)
+    // `cells` has a border of walls, and a block more of them; they are closed once they have been read. The first
+    // `walkers` of the points are starts.
+    Contraction(Meter& meter, Array<uint8_t>& cells, int stride, const Array<int>& points, int walkers)
         : meter(meter), cells(cells), stride(stride), points(points), links(meter), blocks(meter, cells.size / BLOCK),
           junction_cells(meter), unwalked(meter) {
         moves[UP] = {-stride, DOWN, 'U'}, moves[DOWN] = {stride, UP, 'D'};
@@ -98,7 +99,7 @@ class Contraction {
     };
 
     Meter& meter;
-    const Array<uint8_t>& cells;
+    Array<uint8_t>& cells;
     const int stride;
     const Array<int>& points;
     Move moves[RIGHT + 1] = {};  // to each side, and none for no side
@@ -191,6 +192,9 @@ class Contraction {
     void add_junctions(ContractedMaze& maze) {
         maze.count = int(junction_cells.size);
         maze.codes.open(&meter.arena, maze.count);
+        for (int junction = 0; junction < maze.count; junction++)
+            maze.codes[junction] = cells[junction_cells[junction]];
+        cells.close();
         maze.degrees.open(&meter.arena, maze.count);
         open_in_pages(maze.edges, meter, 4 * int64_t(maze.count));
         maze.exits.open(&meter.arena);
@@ -201,7 +205,7 @@ class Contraction {
             unwalked[junction / 16] |= uint64_t(sides) << junction % 16 * 4;
             maze.degrees[junction] = 0x4332'3221'3221'2110 >> 4 * sides & 7;
             std::fill_n(&maze.edges[4 * junction], 4, Edge{junction, 4});
-            if ((maze.codes[junction] = cells[cell]) == EXIT) maze.exits.push(junction);
+            if (maze.codes[junction] == EXIT) maze.exits.push(junction);
             meter.spend(1);
         }
         maze.junction_of_point.open(&meter.arena, points.size);

@@ -32,6 +32,7 @@ cdef class KeyGrid(PaddedGrid):
     cdef bint wants_all  # the goal is every name, not an exit
     cdef uint64_t names  # of the keys that the level holds
     cdef Array[int] points  # the cells of the starts, then of the keys in reading order
+    cdef Array[uint8_t] point_codes
 
     def __init__(self, budget, codes, int width, starts, int names, bint wants_all):
         PaddedGrid.__init__(self, budget, codes, width)
@@ -55,11 +56,14 @@ cdef class KeyGrid(PaddedGrid):
         return count > max(FEW_KEYS, FEW_COPIES * count_bits(self.names))
 
     cdef int list_points(self) except -1 nogil:
-        cdef int cell
+        cdef int cell, point
         self.points.open(&self.budget.meter.arena)
         for cell in self.starts:
             self.points.push(cell)
         list_keys(self.budget.meter, self.cells, self.points)
+        self.point_codes.open(&self.budget.meter.arena, self.points.size)
+        for point in range(self.points.size):
+            self.point_codes[point] = self.cells[self.points[point]]
         return 0
 
     cdef int point_at(self, int cell) noexcept nogil:
@@ -111,4 +115,4 @@ cdef class KeyGrid(PaddedGrid):
         return self.points.size
 
     cdef inline uint64_t key_at(self, int point) noexcept nogil:
-        return key_in(self.cells[self.points[point]])
+        return key_in(self.point_codes[point])

@@ -25,8 +25,7 @@ cdef extern from "keys/maze_paths.hpp" namespace "keyturn::keys" nogil:
     cdef cppclass MazePaths:
         ContractedMaze maze
         Forest forest
-        void build(Meter& meter, const Array[uint8_t]& cells, int stride, const Array[int]& points,
-                   int walkers) except +
+        void build(Meter& meter, Array[uint8_t]& cells, int stride, const Array[int]& points, int walkers) except +
         void find_paths(int source, uint64_t held, PathInfo* paths) except +
         void trace(int source, int target, uint64_t held, Array[char]& route) except +
 

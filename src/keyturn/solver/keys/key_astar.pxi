@@ -336,6 +336,8 @@ cdef class KeyAStar(Search):
         cdef uint64_t held = 0
         cdef int step_of[128]
         cdef int walker
+        if not self.grid.cells.size:  # the junction graph has freed them
+            self.grid.load()
         for walker in range(self.grid.walkers):
             cells[walker] = self.grid.starts[walker]
         for walker in range(4):

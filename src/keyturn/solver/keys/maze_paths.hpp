@@ -12,7 +12,7 @@ class MazePaths {
     ContractedMaze maze;
     Forest forest;
 
-    void build(Meter& budget, const Array<uint8_t>& cells, int stride, const Array<int>& points, int walkers) {
+    void build(Meter& budget, Array<uint8_t>& cells, int stride, const Array<int>& points, int walkers) {
         meter = &budget;
         Contraction(budget, cells, stride, points, walkers).build(maze);
         forest.build(budget, maze);
