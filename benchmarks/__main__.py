@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import (
+    advent,
     blocks,
     chart,
     designers,
@@ -25,7 +26,7 @@ PARTS: dict[str, Callable[[], Iterator[Row]]] = {
     "keys-judge": speed.keys_judge,
     "rooms-judge": speed.rooms_judge,
     "start-up": speed.start_up,
-    "advent": speed.advent,
+    "advent": advent.advent,
     "keys-big": speed.keys_big,
     "many": speed.many,
     "keys-26": proofs.keys_26,

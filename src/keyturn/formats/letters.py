@@ -22,6 +22,7 @@ KEY_LETTERS: dict[str, Tile] = {
     **{letter: Key(name=letter) for letter in _ALPHABET},
     **{letter.upper(): Door(key=letter) for letter in _ALPHABET},
 }
+KEY_LETTERS = dict(sorted(KEY_LETTERS.items()))  # as an alphabet is, so that every legend is in that order
 ROOM_LETTERS: dict[str, Tile] = {
     "A": Room(open="both"),
     "B": Room(open="none"),
