@@ -2,8 +2,29 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_1BYTE_KIND, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_New, PyUnicode_READ
+from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcmp, memcpy, memset
 from libcpp.vector cimport vector
+
+cdef enum:
+    GROUP = 16  # characters. Most groups of a maze are only # and ., and are dealt with eight characters to a word.
+    WORDS = 2  # in a group
+
+
+cdef inline uint64_t eight_times(uint8_t byte) noexcept:
+    return 0x0101010101010101ULL * byte
+
+
+cdef inline bint is_plain(const uint8_t* group, uint64_t* dots) noexcept:
+    """Whether a group has only # and . in it. If so, `dots` gets a byte for each: 1 for a dot, and else 0."""
+    cdef uint64_t word, others = 0
+    cdef int index
+    for index in range(WORDS):
+        memcpy(&word, group + 8 * index, 8)
+        word ^= eight_times(ord("#"))
+        dots[index] = word & eight_times(1)  # the two differ in their lowest bit
+        others |= word ^ dots[index] * (ord("#") ^ ord("."))
+    return not others
 
 
 def alphabet_of(str cells not None):
@@ -13,13 +34,17 @@ def alphabet_of(str cells not None):
     cdef const unsigned char* characters = <const unsigned char*>PyUnicode_DATA(cells)
     cdef char occurs[128]
     cdef char alphabet[128]
+    cdef uint64_t dots[WORDS]
     cdef Py_ssize_t index, offset, length = len(cells), count = 0
     memset(occurs, 0, sizeof(occurs))
-    for index in range(length // 8):  # unrolled
-        for offset in range(8):
-            occurs[characters[8 * index + offset]] = 1
-    for index in range(length // 8 * 8, length):
+    for index in range(length // GROUP):
+        if not is_plain(characters + GROUP * index, dots):
+            for offset in range(GROUP):
+                occurs[characters[GROUP * index + offset]] = 1
+    for index in range(length // GROUP * GROUP, length):
         occurs[characters[index]] = 1
+    for index in b"#.":
+        occurs[index] = memchr(characters, index, length) != NULL
     for index in range(0, 128, 8):
         if memcmp(&occurs[index], b"\0\0\0\0\0\0\0\0", 8):
             for offset in range(8):
@@ -29,8 +54,21 @@ def alphabet_of(str cells not None):
 
 
 def legend_of(str alphabet not None, dict tiles not None):
-    """The tiles of the characters in an alphabet."""
-    return {character: tiles[character] for character in alphabet}
+    """The tiles of the characters in an alphabet. `tiles` must have them all, and only ASCII characters."""
+    if 4 * len(alphabet) < 3 * len(tiles):
+        return {character: tiles[character] for character in alphabet}
+    cdef dict legend = tiles.copy()  # which is many times quicker than filling a dict
+    cdef const void* characters = PyUnicode_DATA(alphabet)
+    cdef int kind = PyUnicode_KIND(alphabet)
+    cdef char occurs[128]
+    cdef Py_ssize_t index
+    memset(occurs, 0, sizeof(occurs))
+    for index in range(len(alphabet)):
+        occurs[<unsigned int>PyUnicode_READ(kind, characters, index) & 127] = 1
+    for character in tiles:
+        if not occurs[ord(<str>character) & 127]:
+            del legend[character]
+    return legend
 
 
 def rectangle(str text not None):
@@ -123,23 +161,36 @@ def encode(str cells not None, dict codes not None):
 
 cdef bytes translate(str cells, dict legend, const uint8_t* codes):
     """The same, with the codes in the order of a legend's characters."""
+    cdef bytes encoded = PyBytes_FromStringAndSize(NULL, len(cells))
+    translate_into(cells, legend, codes, <uint8_t*>PyBytes_AS_STRING(encoded))
+    return encoded
+
+
+cdef int translate_into(str cells, dict legend, const uint8_t* codes, uint8_t* target) except -1:
     cdef uint8_t table[256]
     cdef Py_ssize_t index = 0, count = len(cells), offset
     if PyUnicode_KIND(cells) != PyUnicode_1BYTE_KIND:
-        return cells.translate(dict(zip(map(ord, legend), codes[:len(legend)]))).encode("latin-1")
+        encoded = cells.translate(dict(zip(map(ord, legend), codes[:len(legend)]))).encode("latin-1")
+        memcpy(target, PyBytes_AS_STRING(encoded), count)
+        return 0
     memset(table, 0, sizeof(table))
     for character in legend:
         table[<uint8_t>ord(<str>character)] = codes[index]
         index += 1
-    cdef bytes encoded = PyBytes_FromStringAndSize(NULL, count)
     cdef const uint8_t* characters = <const uint8_t*>PyUnicode_DATA(cells)
-    cdef char* target = PyBytes_AS_STRING(encoded)
-    for index in range(count // 8):  # unrolled
-        for offset in range(8):
-            target[8 * index + offset] = table[characters[8 * index + offset]]
-    for index in range(count // 8 * 8, count):
+    cdef uint64_t walls = eight_times(table[ord("#")]), change = table[ord("#")] ^ table[ord(".")], word
+    cdef uint64_t dots[WORDS]
+    for index in range(count // GROUP):
+        if is_plain(characters + GROUP * index, dots):
+            for offset in range(WORDS):
+                word = walls ^ dots[offset] * change
+                memcpy(target + GROUP * index + 8 * offset, &word, 8)
+        else:
+            for offset in range(GROUP):
+                target[GROUP * index + offset] = table[characters[GROUP * index + offset]]
+    for index in range(count // GROUP * GROUP, count):
         target[index] = table[characters[index]]
-    return encoded
+    return 0
 
 
 def walk_floor(str cells not None, Py_ssize_t width, bytes is_bare not None, dict blocks not None,

@@ -13,16 +13,16 @@ from keyturn.solver.search.budget cimport Budget, Search
 from keyturn.solver.search.native cimport (DOWN, FAR, LEFT, RIGHT, UP, Array, Buckets, Entry, Heap, Meter, StateTable,
                                            StepNode, StepSpace, bit, count_bits, extract_bits, letter_of, lowest_bit,
                                            pack_flags, prefetch, read_eight, reverse_bits)
-from keyturn.support.scan cimport translate
+from keyturn.support.scan cimport translate, translate_into
 
 __all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability"]
 
 include "../search/padded.pxi"
 include "grid.pxi"
+include "legend.pxi"
 include "reachability.pxi"
 
 include "pathfinder.pxi"
-include "contraction.pxi"
 include "junction_graph.pxi"
 include "bitboard_bfs.pxi"
 include "quadrant_bfs.pxi"

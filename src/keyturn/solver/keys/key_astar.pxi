@@ -4,8 +4,9 @@ A shortest route only changes what it can do when it picks up a new name. So it 
 to a new key through the doors that are open by then, and a state is the names held and the point of each walker. The
 heuristic is the maximum of those in `heuristics` that suit the level, and `cul_de_sacs` prunes successors.
 
-The loop is not that of search/best_first.hpp, since it gains three things: the door tours are evaluated lazily, the
-order can be weighted, and a state is reopened by a path of the same cost that allows a lower estimate.
+The loop is not that of search/best_first.hpp, since it gains four things: the door tours are evaluated lazily, the
+order can be weighted, an expansion can be partial, and a state is reopened by a path of the same cost that allows a
+lower estimate.
 """
 
 cdef int64_t MOVE = 100  # priorities are in hundredths of a move
@@ -34,6 +35,7 @@ cdef struct KeyNode:
     uint8_t walker  # who made the last leg
     uint8_t depth  # the number of legs
     uint8_t tables  # how many tables of door tours have evaluated it
+    uint8_t is_half_expanded  # some of its successors were put off
 
 cdef struct Weighting:  # priority = MOVE * cost + weight * estimate - depth_bonus * depth
     int64_t weight  # of the heuristic, in hundredths; over MOVE it makes weighted A*
@@ -62,6 +64,8 @@ cdef class KeyAStar(Search):
     """
 
     cdef readonly bint is_walled_off  # no exit could be reached even with every key
+    cdef readonly bint knows_blocking_doors
+    cdef int first_door[MAX_NAMES + 1]
     cdef KeyGrid grid
     cdef Pathfinder pathfinder
     cdef KeyDistances distances
@@ -71,6 +75,7 @@ cdef class KeyAStar(Search):
     cdef LagrangianMstHeuristic lagrangian_mst  # this and the next are None until they are needed
     cdef PatternCollection door_tours
     cdef int64_t state_limit, effort
+    cdef bint is_led_by_bridge_tree  # no other heuristic is in use
     cdef Weighting weighting
     cdef StateTable states
     cdef Array[KeyNode] nodes
@@ -93,19 +98,36 @@ cdef class KeyAStar(Search):
         self.grid.list_points()
         self.pathfinder.build()
         if not self.distances.find_precedences():
-            if not self.grid.wants_all:
-                self.pathfinder.find_paths(0, ANY_NAME, self.distances.scratch.data)
-                self.is_walled_off = self.distances.scratch[self.distances.exit].cost == FAR
-            return 0
+            return self.find_obstacles()
         self.distances.measure_relaxed_paths()
         self.cul_de_sacs.prepare()
-        if not self.bridge_tree.prepare() and not self.held_karp.prepare(self.effort):
+        self.is_led_by_bridge_tree = self.bridge_tree.prepare()
+        if not self.is_led_by_bridge_tree and not self.held_karp.prepare(self.effort):
             self.prepare_lagrangian_mst()
         return 0 if self.best_first(ASTAR, self.state_limit) else self.solve_hard_level()
+
+    cdef int find_obstacles(self) except -1 nogil:
+        """On a level that cannot be won, whatever the pathfinder can quickly say about the reason."""
+        cdef int index
+        for index in range(MAX_NAMES + 1):
+            self.first_door[index] = NONE
+        self.knows_blocking_doors = self.pathfinder.find_blocking_doors(self.distances.obtainable, self.first_door)
+        if not self.knows_blocking_doors and not self.grid.wants_all:
+            self.pathfinder.find_paths(0, ANY_NAME, self.distances.scratch.data)
+            self.is_walled_off = self.distances.scratch[self.distances.exit].cost == FAR
+        return 0
+
+    def blocking_doors(self):
+        """As `KeyReachability` gives them, if `knows_blocking_doors`."""
+        return doors_by_target(self.first_door)
+
+    def first_missing(self):
+        return lowest_bit(~self.distances.obtainable)
 
     cdef int solve_hard_level(self) except -1 nogil:
         """Greedy and weighted searches find good routes fast, and those prune the later runs of A*."""
         cdef int64_t average_leg
+        self.is_led_by_bridge_tree = False
         self.prepare_lagrangian_mst()
         self.best_first(DEPTH_FIRST, INT64_MAX)
         if not self.prepare_door_tours():
@@ -151,7 +173,7 @@ cdef class KeyAStar(Search):
         for walker in range(MAX_WALKERS + 1):
             state.points[walker] = walker
         cdef int estimate = self.estimate(&state, 0, 0, ANY_NAME)
-        self.generate(&state, KeyNode(0, estimate, estimate, -1, 0, 0, 0))
+        self.generate(&state, KeyNode(0, estimate, estimate, -1, 0, 0, 0, False))
         while not self.open_list.empty():
             entry = self.open_list.pop()
             if entry.priority != self.priority_of(self.nodes[entry.item]):
@@ -166,10 +188,12 @@ cdef class KeyAStar(Search):
                 continue
             if self.states.count > max_states:
                 return False
-            self.budget.count_expansion()
+            if not self.nodes[entry.item].is_half_expanded:
+                self.budget.count_expansion()
             self.distances.list_candidates(state.held)
             for walker in range(self.grid.walkers):
-                self.expand(entry.item, state, walker)
+                if not self.expand(entry.item, state, walker):
+                    break
         return True
 
     cdef int is_postponed(self, int index, const KeyState* state) except -1 nogil:
@@ -200,27 +224,44 @@ cdef class KeyAStar(Search):
         return state.held == self.grid.names if self.grid.wants_all else state.points[0] == self.distances.exit
 
     cdef int expand(self, int node, KeyState state, int walker) except -1 nogil:
+        """Generate the successors in which one walker moves. Return False if the rest of the expansion is put off."""
+        cdef KeyNode parent = self.nodes[node], child
         cdef uint64_t held = state.held, endings
         cdef PathInfo* paths = self.distances.paths_from(state.points[walker], held)
-        cdef int cost = self.nodes[node].cost, depth = self.nodes[node].depth + 1, index, point, estimate
+        cdef int index, point, cost, estimate
+        self.budget.spend(4 + self.distances.exit // 2)
         if self.cul_de_sacs.ready:
-            self.cul_de_sacs.find_clearable(state.points[walker], held, paths)
+            self.cul_de_sacs.find_clearable(walker, state.points[walker], held)
         for index in range(self.distances.candidates.size):
             point = self.distances.candidates[index]
             # Dominance: a path over another new key is no shorter than the two legs that stop there.
             if paths[point].cost == FAR or paths[point].passes & ~held:
                 continue
-            endings = self.cul_de_sacs.endings_after(point, &paths[point])
-            if endings != ANY_NAME and not (self.bridge_tree.ready and endings & self.bridge_tree.last[walker]):
+            endings = self.cul_de_sacs.endings_after(point, &paths[point]) if self.cul_de_sacs.ready else ANY_NAME
+            if endings != ANY_NAME and not endings & self.bridge_tree.last[walker]:
                 continue
-            state.points[walker] = point
+            state.points[walker], cost = point, parent.cost + paths[point].cost
             state.held = held | self.distances.keys[point] if point < self.distances.exit else held
-            if self.is_known_cheaper(&state, cost + paths[point].cost):
+            if self.is_known_cheaper(&state, cost):
                 continue
-            estimate = self.estimate(&state, cost + paths[point].cost, walker, endings)
-            if estimate < FAR:
-                self.generate(&state, KeyNode(cost + paths[point].cost, estimate, estimate, node, walker, depth, 0))
-        return self.budget.spend(4 + self.distances.exit // 2)
+            estimate = self.estimate(&state, cost, walker, endings)
+            if estimate == FAR:
+                continue
+            child = KeyNode(cost, estimate, estimate, node, walker, parent.depth + 1, 0, False)
+            if self.generate(&state, child) and cost + estimate <= parent.cost + parent.raised and self.puts_off(node):
+                return False
+        return True
+
+    cdef inline int puts_off(self, int node) except -1 nogil:
+        """Partial expansion, after a successor that is as good as its parent. The parent is pushed again, behind it.
+
+        The moves of several walkers can be made in many orders, so the search seldom comes back for the others.
+        """
+        if not self.is_led_by_bridge_tree or self.grid.walkers == 1 or self.nodes[node].is_half_expanded:
+            return False
+        self.nodes[node].is_half_expanded = True
+        self.open_list.push(self.priority_of(self.nodes[node]), self.nodes[node].cost, node)
+        return True
 
     cdef inline bint is_known_cheaper(self, const KeyState* state, int cost) noexcept nogil:
         """Spares an estimate, where that costs more than a lookup in the table of states."""
@@ -232,10 +273,13 @@ cdef class KeyAStar(Search):
         return index >= 0 and self.nodes[index].cost < cost
 
     cdef inline int generate(self, const KeyState* state, KeyNode node) except -1 nogil:
-        """States are reopened: not every heuristic is consistent, and passing by a cul-de-sac raises the estimate."""
+        """Return whether the node was pushed.
+
+        States are reopened: not every heuristic is consistent, and passing by a cul-de-sac raises the estimate.
+        """
         cdef uint64_t words[1 + MAX_WALKERS]
         if not self.budget.bounds.would_improve(<int64_t>node.cost + node.estimate):
-            return 0
+            return False
         memcpy(words, state, sizeof(KeyState))
         cdef int index = self.states.add(words)
         if self.states.fresh:
@@ -245,9 +289,9 @@ cdef class KeyAStar(Search):
         elif node.cost == self.nodes[index].cost and node.estimate < self.nodes[index].estimate:
             self.nodes[index] = node
         else:
-            return 0
+            return False
         self.open_list.push(self.priority_of(node), node.cost, index)
-        return 0
+        return True
 
     cdef inline int64_t priority_of(self, KeyNode node) noexcept nogil:
         return MOVE * node.cost + self.weighting.weight * node.raised - self.weighting.depth_bonus * node.depth
@@ -269,7 +313,8 @@ cdef class KeyAStar(Search):
 
     cdef int offer_route(self, int node) except -1 nogil:
         cdef int moves = self.nodes[node].cost
-        self.steps.open(&self.budget.meter.arena)
+        self.steps.open(&self.budget.meter.arena, moves + MAX_NAMES + 8)  # room for walkers' digits, and to copy words
+        self.steps.clear()
         self.trace(node)
         return self.offer(self.steps.data, self.steps.size, moves) if self.is_optimal() else self.offer_until_won()
 
@@ -291,6 +336,8 @@ cdef class KeyAStar(Search):
         cdef uint64_t held = 0
         cdef int step_of[128]
         cdef int walker
+        if not self.grid.cells.size:  # the junction graph has freed them
+            self.grid.load()
         for walker in range(self.grid.walkers):
             cells[walker] = self.grid.starts[walker]
         for walker in range(4):
