@@ -70,6 +70,5 @@ def dungeon() -> Iterator[Row]:
     longer = islice((level for level in levels if (keyturn.solve(level, memory_limit=16).upper_bound or 0) >= 30), 20)
     runs = [best_of(1, partial(keyturn.check, level, time_limit=1)) for level in longer]
     complete, middle = sum(report.limit is None for report, _ in runs), median(seconds for _, seconds in runs)
-    yield Row(
-        "check: 20 such dungeons drawn at random, 1 s each", f"{complete} complete, the median in {duration(middle)}"
-    )
+    measured = f"{complete} complete, the median in {duration(middle)}"
+    yield Row("check: 20 such dungeons drawn at random, 1 s each", measured, "19", complete >= 19)

@@ -60,7 +60,7 @@ def dungeons() -> Iterator[Row]:
         times = sorted(seconds for _, seconds in reports)
         complete = sum(report.is_complete for report, _ in reports)
         measured = f"{duration(times[0])} to {duration(times[-1])}; {complete} of {len(reports)} complete"
-        yield Row(f"check: {size} keys, {size} spending doors", measured)
+        yield Row(f"check: {size} keys, {size} spending doors", measured, "1 s", times[-1] < 1)
 
 
 def editor() -> Iterator[Row]:

@@ -68,7 +68,8 @@ class House:
         return f"format = 1\ngoal = \"{goal}\"\nmap = '''\n" + "\n".join(rows) + f"\n'''\n\n[legend]\n{legend}"
 
 
-def level(family: str, count: int, seed: int) -> str:
+def level(family: str, count: int, seed: int, toll: int = 5) -> str:
+    """`toll` is the number of coins that the door of a `toll` or `cellar` house needs."""
     house = House(random.Random(f"{family}-{count}-{seed}"))
     house.drop("0")
     if family in ("toll", "keys"):
@@ -77,7 +78,7 @@ def level(family: str, count: int, seed: int) -> str:
         coin = house.tile('type = "key", name = "coin"')
         for _ in range(count):
             house.drop(coin)
-        door = house.tile(f'type = "door", key = "coin", count = {count if family == "coins" else 5}')
+        door = house.tile(f'type = "door", key = "coin", count = {count if family == "coins" else toll}')
         if family == "cellar":
             return house.text(house.tile('type = "one-way", direction = "right"') + coin + coin + door)
         return house.text(door)

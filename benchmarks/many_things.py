@@ -35,6 +35,16 @@ def houses() -> Iterator[Row]:
             yield Row(f"{name}: {what}", measured, "all", proved == len(runs))
 
 
+def tours() -> Iterator[Row]:
+    hundreds = [house(family, 100, seed) for family in ("coins", "gems", "keys", "levers") for seed in range(1, 6)]
+    tolls = [house("toll", 40, seed, toll=30) for seed in range(1, 21)]
+    for what, texts in ("100 things to fetch", hundreds), ("a door that needs 30 of 40 coins", tolls):
+        runs = [solved(text, 1, time_limit=5) for text in texts]
+        proved = sum(result.status == "optimal" for result, _ in runs)
+        measured = f"{proved} of {len(runs)} proved, the slowest in {duration(max(seconds for _, seconds in runs))}"
+        yield Row(f"houses with {what}, 5 s each", measured, "all", proved == len(runs))
+
+
 def chambers() -> Iterator[Row]:
     text = standins.chambers(100)
     report, seconds = best_of(3, lambda: keyturn.check(keyturn.loads(text)))

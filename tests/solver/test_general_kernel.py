@@ -54,6 +54,7 @@ MOST_STATES = 3000  # that the plain search lists
 NO_SHORTCUTS = {"regions": False, "dominance": False, "heuristics": False, "worst_cases": False, "dense_bits": -1}
 LANDMARKS = {"eager_landmarks": True, "dense_bits": -1}
 AS_IF_HARD = LANDMARKS | {"first_round": 1}
+A_STAR_ALONE = LANDMARKS | {"first_round": 2**30}
 TUNINGS = [{}, NO_SHORTCUTS, AS_IF_HARD, {"many_things": 0}, AS_IF_HARD | {"regions": False}]
 
 SMALL, COIN = {"type": "key", "name": "small"}, {"type": "key", "name": "coin"}
@@ -241,6 +242,36 @@ def test_the_search_from_push_to_push_is_exact(level):
     assert_checked(level)
 
 
+def plates_level(rng):
+    """Two or three rows of floor, cut by barriers that a block must open, and some that it can be pushed through."""
+    hole, plate = {"type": "hole"}, {"type": "switch", "name": "held", "on": "hold"}
+    gate = {"type": "gate", "switch": "held"}
+    legend = {"O": hole, "_": plate, "G": gate, "S": gate | {"open": True}, "$": BLOCK, "k": SMALL, "D": SPENDS}
+    legend |= {">": RIGHT, "1": rng.choice([{"type": "exit"}] * 3 + [{"type": "exit", "key": "small"}])}
+    height, width = rng.choice([(2, 7), (3, 6), (3, 7)])
+    grid = [["."] * width for _ in range(height)]
+    for column, tiles in (rng.randint(2, width - 3), "...DOGS>"), (width - 1, "OG"):
+        for row in grid:
+            row[column] = "#"
+        grid[height // 2][column] = rng.choice(tiles)
+    floor = [(row, column) for row in range(height) for column in range(width) if grid[row][column] == "."]
+    floor.sort(key=lambda cell: rng.random() + abs(cell[0] - height // 2) / 3)
+    for (row, column), tile in zip(floor, "$_" + rng.choice(["", "$", "k", "k", "$k"]), strict=False):
+        grid[row][column] = tile
+    grid[0][0] = "0"
+    rows = ["".join(row) + ("1" if number == height // 2 else "#") for number, row in enumerate(grid)]
+    try:
+        return keyturn.Level.from_rows(rows, legend, goal=rng.choice(["exit"] * 7 + ["all-keys"]))
+    except keyturn.LevelError:  # the start has taken the place of a plate or a key
+        return plates_level(rng)
+
+
+@given(dice.map(plates_level))
+@settings(max_examples=settings().max_examples // 2)
+def test_blocks_known_only_by_their_room_bound_routes_and_dead_ends(level):
+    assert_checked(level, [AS_IF_HARD])
+
+
 @given(dice)
 def test_landmarks_and_quotas_never_overestimate(rng):
     """Many coins, of which a door or the exit needs some, among ledges and ice."""
@@ -261,6 +292,43 @@ def test_spending_is_bounded_and_deferred_exactly(rng):
     extras = rng.choice([[], [], *samples("one_ways", "portals"), [BLOCK], [BLOCK, {"type": "hole"}]])
     level = chambers_level(rng, [SPENDS], extras + [SMALL] * rng.choice([2, 2, 3, 3, 4]) + [SPENDS] * rng.randint(0, 1))
     assert_checked(level, [LANDMARKS, AS_IF_HARD])
+
+
+def closets_level(rng):
+    """Spending doors off a corridor, with or without keys behind them. Some closets are joined to the next."""
+    count = rng.randint(2, 3)
+    closets = [rng.choice("kk.") + rng.choice("####D.k") for _ in range(count)]
+    corridor = rng.sample("0k" + rng.choice("..k") + "." * (2 * count - 3), 2 * count)
+    way_out = rng.choice(["D1", "D1", "DD1", "DkD1", "W1"])
+    rows = ["".join(closets)[:-1], "#".join(rng.choices("DDDDW", k=count)), "".join(corridor) + way_out]
+    return keyturn.loads(level_file([row.ljust(len(rows[2]), "#") for row in rows], LEGEND))
+
+
+@given(dice.map(closets_level))
+@example(keyturn.loads(level_file(["k.k####", "D#D####", "0k.DkD1"], LEGEND)))
+@settings(max_examples=settings().max_examples // 3)
+def test_doors_that_repay_themselves_and_the_walks_between_doors_that_lose(level):
+    assert_checked(level, [AS_IF_HARD])
+
+
+@given(dice)
+def test_branch_and_cut_agrees_with_a_star(rng):
+    """Its bounds are fractional only with more things than the plain rules can list. A* is held to those above."""
+    side, things = rng.randint(7, 12), rng.randint(8, 14)
+    ground = rng.choice([".....##", "." * 24 + "#" * 8 + "<>"])
+    grid = [rng.choices(ground, k=side) for _ in range(side)]
+    tiles = "01" + "c" * things + rng.choice(["", "", "pp", "ss"])
+    for cell, tile in zip(rng.sample(range(side * side), len(tiles)), tiles, strict=True):
+        grid[cell // side][cell % side] = tile
+    legend = {"c": COIN, "<": LEFT, ">": RIGHT, "p": {"type": "portal", "name": "pair"}}
+    legend["1"] = {"type": "exit", "key": "coin", "count": things - rng.choice([0, 0, 1, 2, 4])}
+    if "s" in tiles:  # either of two levers must be pressed too
+        legend |= {"s": {"type": "switch", "name": "on"}, "1": legend["1"] | {"enter_if": "channel('on')"}}
+    rows = list(map("".join, grid))
+    level = keyturn.Level.from_rows(rows, {char: tile for char, tile in legend.items() if char in "".join(rows)})
+    puzzle = GeneralPuzzle(level, **AS_IF_HARD)
+    route, other = searched(puzzle.search(Budget())), searched(tuned(puzzle, A_STAR_ALONE).search(Budget()))
+    assert route is None if other is None else keyturn.verify(level, route) == (True, len(other), None, len(other))
 
 
 @given(mixed_levels)
@@ -433,6 +501,12 @@ CEILINGS = {  # about 1.5 times the expansions of a whole check; each level take
     "latches that cannot shut each other": (houses.level("closets", 24, 1), 12),
     "doors that must be paid for": (standins.dungeon(3, 15, 15, fair=True), 4900),
     "novelty": (standins.block_dungeon(1), 7200),
+    "blocks known by their room": (standins.block_dungeon(116), 31_000),
+    "pushes ranked before they are settled": (standins.block_dungeon(31), 12_000),
+    "cells that no layout of rooms reaches": (standins.block_dungeon(84), 800),
+    "doors that repay themselves": (standins.dungeon(1, 25, 25, fair=True), 12_000),
+    "walks between doors that lose": (standins.dungeon(2, 20, 20, fair=False), 48_000),
+    "branch and cut": (houses.level("coins", 100, 2), 1100),
 }
 
 

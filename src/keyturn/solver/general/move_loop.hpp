@@ -128,6 +128,13 @@ class MoveLoop {
         if (next - first > 32) meter.spend((next - first) / 32);
         return next[-1];
     }
+    // Of an invariant `0 <= stock`, the stock. Of any other, 0.
+    int64_t stock(int invariant, const Word* state) {
+        const Instruction& test = task.programs[invariant].back();
+        if (test.op != AT_MOST) return 0;
+        value(invariant, state, 0);
+        return values[test.b];
+    }
     bool holds(const std::vector<int>& guard, const Word* state, int cell) {
         for (int program : guard)
             if (!value(program, state, cell)) return false;
@@ -149,9 +156,12 @@ class MoveLoop {
         return std::find(tiles.begin(), tiles.end(), cells.tile_index(cell)) != tiles.end();
     }
 
-    // A block's cell, or NONE once it has vanished.
+    // A block's cell, or NONE once it has vanished. Moves ignore any block whose cell is below 0.
     int block(const Word* state, int index) const {
         return int(state[1 + variable_words + index / 2] >> index % 2 * 32);
+    }
+    void place_block(Word* state, int index, int cell) const {
+        state[1 + variable_words + index / 2] ^= Word(uint32_t(block(state, index) ^ cell)) << index % 2 * 32;
     }
     int block_at(const Word* state, int cell) const {
         for (int index = 0; index < block_count; index++)
@@ -169,7 +179,7 @@ class MoveLoop {
     int weight(const Word* state, int plate) const {
         int total = is_plate(plate, cell_of(state));
         for (int index = 0; index < block_count; index++)
-            total += block(state, index) != NONE && is_plate(plate, block(state, index));
+            total += block(state, index) >= 0 && is_plate(plate, block(state, index));
         return total;
     }
 
@@ -262,10 +272,6 @@ class MoveLoop {
         return at != origin;
     }
 
-    void place_block(Word* state, int index, int cell) const {
-        state[1 + variable_words + index / 2] ^= Word(uint32_t(block(state, index) ^ cell)) << index % 2 * 32;
-    }
-
     void sort_block(Word* state, int index) const {
         int cell = block(state, index), name = task.blocks[index].first;
         for (; index > 0 && task.blocks[index - 1].first == name && block(state, index - 1) > cell; index--)
@@ -293,6 +299,17 @@ inline Change compare(const MoveLoop& rules, const Word* before, const Word* aft
         worse |= changed & ~good;
     }
     return better ? (worse ? Change::OTHER : Change::GAIN) : (worse ? Change::LOSS : Change::SAME);
+}
+
+// The latch that a move has set, or NONE if it has changed any other variable.
+inline int latch_between(const MoveLoop& rules, const Word* before, const Word* after) {
+    int latch = NONE;
+    for (int word = 0; word < rules.variable_words; word++)
+        for (Word changed = before[1 + word] ^ after[1 + word]; changed; changed &= changed - 1) {
+            int flag = 64 * word + lowest_bit(changed);
+            if (std::exchange(latch, flag) != NONE || !in_mask(rules.task.properties.latches, flag)) return NONE;
+        }
+    return latch;
 }
 
 }  // namespace keyturn::general

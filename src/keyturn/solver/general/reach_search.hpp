@@ -5,8 +5,9 @@
 // the level. Where that is possible, a search over true states confirms each cell.
 #pragma once
 
+#include "general/heuristics/block_zones.hpp"
 #include "general/novelty.hpp"
-#include "general/settling.hpp"
+#include "general/repayments.hpp"
 #include "search/best_first.hpp"
 
 namespace keyturn::general {
@@ -18,7 +19,7 @@ class Approach : public SearchTask<int, int> {
     // With `rests`, that gets a 1 for each node on which the walker can stand.
     Approach(Model& model, Settler& settler, const Vector<int>& targets, Vector<uint8_t>* rests)
         : rules(model.rules()), settler(settler), rests(rests), distances(model.meter, model.links().size, FAR),
-          events(model.meter), novelty(model) {
+          events(model.meter), novelty(model), repayments(model) {
         for (int node : targets) model.links().each_entry(node, [&](int vertex) { distances[vertex] = 0; });
         model.links().measure(distances.data);
     }
@@ -39,6 +40,7 @@ class Approach : public SearchTask<int, int> {
         parent.assign(state, state + rules.words);
         settler.settle(parent);
         events.swap(settler.events);
+        if (settler.roams) repayments.prune(parent, events);
         for (const Link* link : events)
             if (child = parent; settler.play(child, *link)) {
                 int label = settle(child);
@@ -59,6 +61,7 @@ class Approach : public SearchTask<int, int> {
     Vector<int> distances;
     Vector<const Link*> events;
     Novelty novelty;
+    Repayments repayments;
     State parent, child;
     uint32_t tie_break = UINT32_MAX;
 };
@@ -107,6 +110,7 @@ class ReachSearch {
   private:
     static constexpr int RESTART_DIVISOR = 64;     // of `first_round`: a restart costs only one table of distances
     static constexpr int SCAN_PER_EXPANSION = 16;  // undecided nodes, so that scanning them takes little of the time
+    static constexpr int ZONES_SHARE = 4;          // floods for each expansion, which takes about twice as many
     Model& model;
     Meter& meter;
     MoveLoop& rules;
@@ -114,6 +118,7 @@ class ReachSearch {
     const State start;
     Vector<uint8_t> entered;  // for each node
     Vector<int> undecided;
+    BlockZones zones{model};
     bool shows_rests;      // for a picture, the cells where the walker starts or lands count too
     bool is_sound = true;  // all of `entered` is truly entered
 
@@ -124,6 +129,12 @@ class ReachSearch {
                          undecided.begin();
         meter.spend(before / 16);
         return undecided.size < before;
+    }
+
+    void rule_out_by_zones() {
+        if (shows_rests || !zones.advance(ZONES_SHARE)) return;
+        auto is_out_of_reach = [&](int node) { return !zones.can_enter(node); };
+        undecided.size = std::remove_if(undecided.begin(), undecided.end(), is_out_of_reach) - undecided.begin();
     }
 
     bool can_gains_win() const {
@@ -150,6 +161,7 @@ class ReachSearch {
         bool is_outdated = false;
         do {
             is_outdated |= search.expansions % (1 + undecided.size / SCAN_PER_EXPANSION) == 0 && drop_decided();
+            rule_out_by_zones();
             if (is_outdated && undecided.size && search.expansions >= least_expansions) return false;
         } while (undecided.size && !search.advance(1));
         return true;

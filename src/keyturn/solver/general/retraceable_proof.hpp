@@ -62,11 +62,13 @@ class RetraceableProof {
             int index = stack.pop();
             if (dead_ends.decide(index) == Outlook::LOSES) return false;
             if (stays_winnable(dead_ends.states.at(index))) continue;
-            dead_ends.expand(index);  // which lists nothing if harmless moves win, as they then always will
-            int64_t more = dead_ends.states.count - is_listed.size;
-            std::fill_n(is_listed.extend(more), more, false);
-            for (int successor : dead_ends.successors)
+            // There are none if harmless moves win, as they then always will.
+            dead_ends.any_successor(index, false, [&](const Word* next, const Link*) {
+                int successor = dead_ends.add(next);
+                while (is_listed.size <= successor) is_listed.push(false);
                 if (!std::exchange(is_listed[successor], true)) stack.push(successor);
+                return false;
+            });
         }
         return true;
     }

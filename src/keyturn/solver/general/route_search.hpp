@@ -1,11 +1,12 @@
-// A cheapest route, by A*. On a hard level it takes turns with greedy search and beams, which find routes, and with
-// DeadEnds, which may show that there is none.
+// A cheapest route, by A*. On a hard level it takes turns with greedy search and beams, which find routes; with
+// DeadEnds, which may show that there is none; and with LandmarkTour, which may find a route and prove it cheapest.
 #pragma once
 
 #include "general/dead_ends.hpp"
 #include "general/dense_bfs.hpp"
 #include "general/heuristics/route_heuristic.hpp"
 #include "general/successors.hpp"
+#include "general/tours/landmark_tour.hpp"
 
 namespace keyturn::general {
 
@@ -17,6 +18,10 @@ class RouteSearch : public RouteTask<Successors> {
 
     Evaluation evaluate(const Word* state, int64_t g, Barred, Order::Kind kind) {
         if (rules.is_won(state)) return {Verdict::GOAL};
+        if (followed) {
+            int64_t moves = followed->moves_left(state);
+            return {moves < FAR ? Verdict::OPEN : Verdict::PRUNED, 0, g + moves * least_cost};
+        }
         int64_t estimate = std::max(heuristic.estimate(state), FINE);  // a state that is not won needs a move
         if (estimate >= FAR * FINE) return {Verdict::PRUNED};
         int64_t h = (estimate + FINE - 1) / FINE * least_cost;
@@ -54,14 +59,16 @@ class RouteSearch : public RouteTask<Successors> {
     // A search with share n gets one expansion for every n of A*, which alone can prove a route cheapest.
     static constexpr int GREEDY_SHARE = 8, DEAD_END_SHARE = 32, BEAM_SHARE = 3;
     static constexpr int STALLED_BEAM_SHARE = 16, STALLED_BEAMS = 2;  // that many in a row found nothing cheaper
-    static constexpr int BEAM_MEMORY_QUARTERS = 3;                    // of the limit; the rest is kept for A*
+    static constexpr int ZONES_FLOODS = 2;                            // for each expansion of A*
+    static constexpr int SIDE_MEMORY_QUARTERS = 3;                    // of the limit; the rest is kept for A*
 
     const State& root;
     RouteHeuristic& heuristic;
     std::optional<Search> greedy, beam;
     std::optional<DeadEnds> dead_ends;
-    bool is_solvable = false;               // as DeadEnds has shown
-    int64_t beam_width = FIRST_BEAM_WIDTH;  // of the next beam; 0 once one has run out of memory
+    const LandmarkTour* followed = nullptr;  // set while a search goes by it alone
+    bool is_solvable = false;                // as DeadEnds has shown
+    int64_t beam_width = FIRST_BEAM_WIDTH;   // of the next beam; 0 once one has run out of memory
     int stalled_beams = 0;
     int64_t dead_end_budget = 0;
 
@@ -76,13 +83,19 @@ class RouteSearch : public RouteTask<Successors> {
 
     // Turns are measured in expansions and never in time, so that a level gives the same route on every run.
     void take_turns() {
-        Search exact(model.meter, *this, root, {Order::A_STAR});
+        std::optional<Search> exact(std::in_place, model.meter, *this, root, Order{Order::A_STAR});
+        LandmarkTour tour(model, root, heuristic);
         int64_t things = heuristic.things_left(root.data());
         int64_t round = model.tuning.first_round / (things > MANY_THINGS ? SLOWDOWN : 1) + 1;
-        for (; !exact.advance(round); round = std::min(2 * round, LONGEST_ROUND)) {
+        for (; !exact->advance(round); round = std::min(2 * round, LONGEST_ROUND)) {
+            if (heuristic.zones.advance(ZONES_FLOODS * round)) {  // the open states' estimates are outdated
+                free_side_searches();
+                exact.emplace(model.meter, *this, root, Order{Order::A_STAR});
+                continue;
+            }
             try {
                 if (bounds.upper == NONE && beam_width &&
-                    shows_no_route(round / GREEDY_SHARE + 1 + things, exact.expansions / DEAD_END_SHARE + 1))
+                    shows_no_route(round / GREEDY_SHARE + 1 + things, exact->expansions / DEAD_END_SHARE + 1))
                     return;
                 if (bounds.upper != NONE) {
                     greedy.reset();
@@ -93,6 +106,8 @@ class RouteSearch : public RouteTask<Successors> {
                 free_side_searches();
                 beam_width = 0;
             }
+            improve_bounds(tour, round);
+            if (!bounds.has_gap()) return;
         }
     }
 
@@ -122,8 +137,21 @@ class RouteSearch : public RouteTask<Successors> {
                 beam_width = std::min<int64_t>(BEAM_GROWTH * beam_width, FAR);
                 stalled_beams = bounds.upper == best ? stalled_beams + 1 : 0;
             }
-            if (model.meter.arena.used > model.meter.arena.limit / 4 * BEAM_MEMORY_QUARTERS) throw std::bad_alloc();
+            if (model.meter.arena.used > model.meter.arena.limit / 4 * SIDE_MEMORY_QUARTERS) throw std::bad_alloc();
         }
+    }
+
+    void improve_bounds(LandmarkTour& tour, int64_t expansions) {
+        try {
+            if (tour.advance(expansions)) {
+                followed = &tour;
+                Search(model.meter, *this, root, {Order::GREEDY}).advance(tour.expansions_to_follow());
+            }
+            if (model.meter.arena.used > model.meter.arena.limit / 4 * SIDE_MEMORY_QUARTERS) tour.stop();
+        } catch (const std::bad_alloc&) {
+            tour.stop();
+        }
+        followed = nullptr;
     }
 
     void free_side_searches() {
@@ -152,7 +180,7 @@ inline void find_route(Model& model, const Route& prefix) {
     if (suits_dense_bfs(model)) return run_dense_bfs(model, root);
     RouteHeuristic heuristic(model, root);
     if (heuristic.is_unsolvable) return;
-    if (PushSuccessors::suits(model)) RouteSearch(model, root, heuristic, PushSuccessors(model)).run();
+    if (PushSuccessors::suits(model)) RouteSearch(model, root, heuristic, PushSuccessors(model, false)).run();
     else RouteSearch(model, root, heuristic, MacroSuccessors(model, false)).run();
 }
 

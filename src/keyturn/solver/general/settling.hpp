@@ -12,6 +12,7 @@ namespace keyturn::general {
 
 class Settler {
   public:
+    const bool roams;  // if not, no move counts as harmless
     Vector<const Link*> events;
     Vector<int> component;        // its nodes
     Vector<int> first_component;  // before any gain: on each of these nodes, the state would have settled alike
@@ -20,12 +21,11 @@ class Settler {
     bool stops_at_a_win = true;          // if false, only an exit that always wins ends a walk
     Vector<uint8_t>* entered = nullptr;  // if set, gets a 1 for each node that a legal move enters
 
-    // Without `roams`, no move counts as harmless.
     Settler(Model& model, bool roams)
-        : events(model.meter), component(model.meter), first_component(model.meter), meter(model.meter),
-          rules(model.rules()), graph(model.graph()), roams(roams),
-          is_retraceable(roams && model.task.properties.is_retraceable), marks(meter, graph.size()), untried(meter),
-          areas(meter), flooded(meter), exits(meter), waiting(meter), arcs(meter), trail(meter) {}
+        : roams(roams), events(model.meter), component(model.meter), first_component(model.meter), meter(model.meter),
+          rules(model.rules()), graph(model.graph()), is_retraceable(roams && model.task.properties.is_retraceable),
+          marks(meter, graph.size()), untried(meter), areas(meter), flooded(meter), exits(meter), waiting(meter),
+          arcs(meter), trail(meter) {}
 
     // Whether roaming makes for fewer states. Without gains or blocks it only costs a flood for each.
     static bool should_roam(Model& model) {
@@ -95,7 +95,6 @@ class Settler {
     Meter& meter;
     MoveLoop& rules;
     const RegionGraph& graph;
-    const bool roams;
     const bool is_retraceable;  // then all that is flooded is one component, and gains can be taken at once
     Vector<Marks> marks;
     uint32_t flood_mark = 0, inside_mark = 0;

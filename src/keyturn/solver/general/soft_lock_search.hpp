@@ -4,52 +4,65 @@
 // exponential in the number of things, so two abstractions first try to prove that there is no soft-lock.
 #pragma once
 
+#include "general/heuristics/losing_doors.hpp"
 #include "general/retraceable_proof.hpp"
 #include "general/successors.hpp"
 #include "general/worst_cases.hpp"
 
 namespace keyturn::general {
 
-class SoftLockSearch : public RouteTask<MacroSuccessors> {
+template <class Successors>
+class SoftLockSearch : public RouteTask<Successors> {
   public:
     // `is_risky` has a 0 for the nodes on which every state can be won. The heuristic is the distance to the others.
-    SoftLockSearch(Model& model, DeadEnds& dead_ends, const Vector<uint8_t>& is_risky)
-        : RouteTask(model, MacroSuccessors(model, true)), graph(model.graph()), dead_ends(dead_ends),
-          is_risky(is_risky), to_risk(model.meter, model.walks().size, FAR), start(rules.start()) {
+    SoftLockSearch(Model& model, DeadEnds& dead_ends, const Vector<uint8_t>& is_risky, bool is_retraceable,
+                   Successors&& successors)
+        : Base(model, std::move(successors)), graph(model.graph()), dead_ends(dead_ends), is_risky(is_risky),
+          to_risk(model.meter, model.walks().size, FAR), start(rules.start()), doors(model, is_retraceable) {
         for (int node = 0; node < graph.size(); node++) to_risk[node] = is_risky[node] ? 0 : FAR;
         model.walks().measure(to_risk.data);
     }
 
     // The distance from a region is 0 if it is risky and else FAR, since no macro move starts in one.
     Evaluation evaluate(const Word* state, int64_t g, Barred, Order::Kind kind) {
-        int64_t moves = to_risk[graph.node_at(state)];
+        int64_t moves = doors.is_ready() ? doors.estimate(state) : to_risk[graph.node_at(state)];
         if (moves >= FAR || rules.is_won(state)) return {Verdict::PRUNED};
         return {Verdict::OPEN, moves * least_cost, kind == Order::GREEDY ? greedy_rank(state, g, moves) : 0};
     }
 
     Verdict inspect(const Word* state, const Word* parent) {
+        if (doors.is_ready()) return doors.estimate(state) ? Verdict::OPEN : Verdict::GOAL;
         int node = graph.node_at(state);
         if (parent && is_risky[node] && !can_step_back(state, parent) &&
-            dead_ends.decide(dead_ends.add_with_aliases(state)) == Outlook::LOSES)
+            dead_ends.decide(dead_ends.add(state, true)) == Outlook::LOSES)
             return Verdict::GOAL;
         return graph.nodes[node].is_region ? Verdict::PRUNED : Verdict::OPEN;
     }
 
-    // On a hard level A* takes turns with a greedy search for any soft-lock, which is reported at a limit.
+    // On a hard level A* takes turns with a greedy search for any soft-lock, which is reported at a limit,
+    // and with the building of a better heuristic.
     void run() {
-        BestFirst<SoftLockSearch> exact(model.meter, *this, start, {Order::A_STAR});
-        std::optional<BestFirst<SoftLockSearch>> greedy;
-        for (int64_t round = ROUND_FACTOR * int64_t(model.tuning.first_round); !exact.advance(round);) {
-            if (bounds.upper != NONE) continue;
+        std::optional<BestFirst<SoftLockSearch>> exact, greedy;
+        exact.emplace(model.meter, *this, start, Order{Order::A_STAR});
+        for (int64_t round = model.tuning.first_round, rounds = 1; !exact->advance(round); rounds++) {
+            if (doors.advance(SETS_PER_EXPANSION * round)) {  // the open states' estimates are outdated
+                greedy.reset();
+                exact.emplace(model.meter, *this, start, Order{Order::A_STAR});
+            }
+            if (bounds.upper != NONE || rounds % ROUND_FACTOR) continue;
             if (!greedy) greedy.emplace(model.meter, *this, start, Order{Order::GREEDY});
-            if (!greedy->advance(round / GREEDY_SHARE)) continue;
+            if (!greedy->advance(ROUND_FACTOR * round / GREEDY_SHARE)) continue;
             greedy.reset();
             if (bounds.upper == NONE) return;
         }
     }
 
   private:
-    static constexpr int ROUND_FACTOR = 16;        // longer than the route search's, since this route prunes little
+    using Base = RouteTask<Successors>;
+    using Base::model, Base::rules, Base::bounds, Base::least_cost;
+
+    static constexpr int ROUND_FACTOR = 16;        // rounds between turns of greedy search, whose route prunes little
+    static constexpr int SETS_PER_EXPANSION = 3;   // for LosingDoors, which leaves A* little to do
     static constexpr int GREEDY_SHARE = 8;         // expansions of A* for each of greedy search
     static constexpr int GREEDY_FLAG_MOVES = 256;  // a changed flag outweighs most walks
     static constexpr int GREEDY_H_WEIGHT = 16;     // of h over g, which only keeps the route from wandering
@@ -58,6 +71,7 @@ class SoftLockSearch : public RouteTask<MacroSuccessors> {
     const Vector<uint8_t>& is_risky;
     Vector<int> to_risk;
     const State start;
+    LosingDoors doors;
     State back;
 
     // Prefers the states in which most flags have changed, gains apart: those are the likeliest dead ends.
@@ -89,13 +103,17 @@ inline void find_soft_lock(Model& model) {
     int settled = dead_ends.add(start.data());
     if (model.rules().is_won(start.data()) || dead_ends.decide(settled) == Outlook::LOSES) return;
     Vector<uint8_t> is_risky(model.meter, model.graph().size());
-    if (RetraceableProof::applies(model)) {
+    bool is_retraceable = RetraceableProof::applies(model);
+    if (is_retraceable) {
         if (RetraceableProof(model, dead_ends).holds(model.meter, settled)) return;
         is_risky.fill(true);
     } else if (!WorstCases::applies(model) || !WorstCases(model, dead_ends).find_risks(is_risky)) {
         is_risky.fill(true);
     }
-    if (std::count(is_risky.begin(), is_risky.end(), true)) SoftLockSearch(model, dead_ends, is_risky).run();
+    if (!std::count(is_risky.begin(), is_risky.end(), true)) return;
+    if (PushSuccessors::suits(model))
+        SoftLockSearch(model, dead_ends, is_risky, is_retraceable, PushSuccessors(model, true)).run();
+    else SoftLockSearch(model, dead_ends, is_risky, is_retraceable, MacroSuccessors(model, true)).run();
 }
 
 }  // namespace keyturn::general

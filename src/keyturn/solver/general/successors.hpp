@@ -82,8 +82,10 @@ class PushSuccessors {
                model.task.has_equal_costs(model.task.moves.size());
     }
 
-    explicit PushSuccessors(Model& model)
-        : meter(model.meter), rules(model.rules()), graph(model.graph()), queue(meter), marks(meter, graph.size()) {}
+    // For a soft-lock, a walk also ends with a move that cannot be taken back. Any other leaves the outlook as it is.
+    PushSuccessors(Model& model, bool seeks_soft_lock)
+        : meter(model.meter), rules(model.rules()), graph(model.graph()), seeks_soft_lock(seeks_soft_lock),
+          queue(meter), marks(meter, graph.size()) {}
 
     template <class Emit>
     void expand(const State& state, Barred, Emit emit) {
@@ -91,15 +93,15 @@ class PushSuccessors {
         for (int64_t index = 0; index < queue.size; index++) {
             Visit visit = queue[index];
             for (const Link& link : graph.links_from(visit.node)) {
-                if (link.is_plain && marks[link.target] != has_block) {
+                if ((seeks_soft_lock ? link.is_two_way : link.is_plain) && marks[link.target] != has_block) {
                     reach(link.target, visit.length + 1, int(index), link.move);
                     continue;
                 }
                 next[0] = link.cell;
                 bool is_legal = rules.play(next.data(), link.move), has_changed = rules.has_changed;
-                if (is_legal && !has_changed && !rules.is_won(next.data()))
+                if (is_legal && !has_changed && !rules.is_won(next.data()) && !(seeks_soft_lock && may_lose(link)))
                     reach(graph.node_at(next.data()), visit.length + 1, int(index), link.move);
-                else if (is_legal && !is_losing_action(rules, link.move, state, next))
+                else if (is_legal && (seeks_soft_lock || !is_losing_action(rules, link.move, state, next)))
                     emit(next.data(), Step{link, visit.length + 1});
                 if (has_changed) next = state;
             }
@@ -123,10 +125,18 @@ class PushSuccessors {
     Meter& meter;
     MoveLoop& rules;
     const RegionGraph& graph;
+    const bool seeks_soft_lock;
     Vector<Visit> queue;
     Vector<uint32_t> marks;  // for each node: `has_block`, `is_reached`, or an older value
     uint32_t has_block = 0, is_reached = 0;
-    State next;
+    State next, back;
+
+    // Of a move that has just led to `next`, and changed nothing.
+    bool may_lose(const Link& link) {
+        if (marks[graph.node_at(next.data())] == is_reached) return false;
+        back = next;
+        return !rules.play(back.data(), link.move ^ 1) || rules.has_changed || cell_of(back.data()) != link.cell;
+    }
 
     void begin(const State& state) {
         if (is_reached > UINT32_MAX - 2) {

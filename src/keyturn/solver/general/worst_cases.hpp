@@ -76,7 +76,7 @@ class WorstCases {
     }
     Word better(int word, Word one, Word other) const { return one ^ other ^ worse(word, one, other); }
     bool can_be_won(const State& state) {
-        return dead_ends.decide(dead_ends.add_with_aliases(state.data()), MOST_EXPANSIONS) == Outlook::WINS;
+        return dead_ends.decide(dead_ends.add(state.data(), true), MOST_EXPANSIONS) == Outlook::WINS;
     }
 
     void load(int index, Case& into) {

@@ -30,8 +30,9 @@ class Landmarks {
   public:
     static constexpr int MOST_IN_TOUR = 64;  // a set of them is one word
 
-    State required;   // every flag that is a landmark
-    State low, high;  // the bounds of every variable in any later state
+    State required;               // every flag that is a landmark
+    State low, high;              // the bounds of every variable in any later state
+    std::vector<Landmark> flags;  // those of `required` that have sites
     std::vector<Landmark> tour;
     std::vector<Quota> quotas;
 
@@ -223,7 +224,8 @@ class Landmarks {
         for (int flag = 0; flag < model.task.bits; flag++)
             if (has(required.data(), flag))
                 if (Landmark landmark = landmark_of(flag, 1); !landmark.vertices.empty())
-                    tour.push_back(std::move(landmark));
+                    flags.push_back(std::move(landmark));
+        tour.insert(tour.end(), flags.begin(), flags.end());
         size_t most = size_t(std::min<int64_t>(MOST_IN_TOUR, MOST_DISTANCES / model.links().size)), count = tour.size();
         if (count <= most) return;
         for (size_t index = 1; index < most; index++) std::swap(tour[index], tour[index * count / most]);

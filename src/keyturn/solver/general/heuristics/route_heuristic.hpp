@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "general/heuristics/block_zones.hpp"
 #include "general/heuristics/lagrangian_tour.hpp"
 #include "general/heuristics/quota_detours.hpp"
 
@@ -13,9 +14,11 @@ namespace keyturn::general {
 class RouteHeuristic {
   public:
     bool is_unsolvable = false;  // the relaxation shows that there is no route
+    BlockZones zones;            // part of the estimate, once the search has advanced it to its end
+    std::optional<Landmarks> landmarks;
 
     RouteHeuristic(Model& model, const State& root)
-        : model(model), graph(model.graph()), root(root), is_usable(model.meter), to_goal(model.meter) {
+        : zones(model), model(model), graph(model.graph()), root(root), is_usable(model.meter), to_goal(model.meter) {
         if (!model.tuning.heuristics) return;
         is_unsolvable = !model.relaxation().run(root.data(), true);
         if (is_unsolvable) return;
@@ -23,8 +26,7 @@ class RouteHeuristic {
             is_usable.push(model.relaxation().may_pass(arc));
             model.meter.spend(1);
         }
-        Vector<int> distances = model.goal_vertices(model.walks());
-        measure(distances);
+        Vector<int> distances = distances_to_goal();
         to_goal.swap(distances);
         if (model.task.needs_targets) matching = &model.matching();
     }
@@ -33,25 +35,29 @@ class RouteHeuristic {
     void add_landmarks() {
         if (!model.tuning.heuristics) return;
         landmarks.emplace(model, root);
-        auto distances_to = [&](const Landmark& landmark) {
-            Vector<int> distances(model.meter, model.walks().size, FAR);
-            for (int vertex : landmark.vertices) distances[vertex] = 0;
-            measure(distances);
-            return distances;
-        };
+        auto measure = [&](const Landmark& landmark) { return distances_to(landmark); };
         if (!landmarks->tour.empty())
-            tour = std::make_unique<LagrangianTour>(model, landmarks->tour, to_goal, graph.node_at(root.data()),
-                                                    distances_to);
+            tour =
+                std::make_unique<LagrangianTour>(model, landmarks->tour, to_goal, graph.node_at(root.data()), measure);
         for (const Quota& quota : landmarks->quotas)
             if (quotas.size() < MOST_QUOTAS && QuotaDetours::helps(*landmarks, quota) &&
                 QuotaDetours::fits(model, quota))
-                quotas.emplace_back(model, *landmarks, quota, to_goal, distances_to);
+                quotas.emplace_back(model, *landmarks, quota, to_goal, measure);
+    }
+
+    // From each vertex.
+    Vector<int> distances_to_goal() { return measured(model.goal_vertices(model.walks())); }
+    Vector<int> distances_to(const Landmark& landmark) {
+        Vector<int> distances(model.meter, model.walks().size, FAR);
+        for (int vertex : landmark.vertices) distances[vertex] = 0;
+        return measured(std::move(distances));
     }
 
     // In parts of a move (FINE); FAR moves at a dead end.
     int64_t estimate(const Word* state) {
         if (!to_goal.size) return 0;
         int node = graph.node_at(state), moves = to_goal[node];
+        if (zones.is_ready() && moves < FAR) moves = std::max(moves, zones.estimate(state));
         if (matching && moves < FAR) moves = std::max(moves, matching->estimate(state));
         for (QuotaDetours& quota : quotas) moves = moves < FAR ? std::max(moves, quota.estimate(state, node)) : FAR;
         return tour && moves < FAR ? std::max(moves * FINE, tour->estimate(state, node)) : moves * FINE;
@@ -83,12 +89,12 @@ class RouteHeuristic {
     Vector<uint8_t> is_usable;  // for each arc
     Vector<int> to_goal;
     BlockMatching* matching = nullptr;
-    std::optional<Landmarks> landmarks;
     std::unique_ptr<LagrangianTour> tour;
     std::vector<QuotaDetours> quotas;
 
-    void measure(Vector<int>& distances) {
+    Vector<int> measured(Vector<int> distances) {
         model.walks().measure(distances.data, [&](int arc) { return is_usable[arc]; });
+        return distances;
     }
 };
 
