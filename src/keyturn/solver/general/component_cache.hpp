@@ -10,8 +10,8 @@ namespace keyturn::general {
 class ComponentCache {
   public:
     explicit ComponentCache(Model& model)
-        : graph(model.graph()), keys(model.meter, model.rules().words), lasts(model.meter), entries(model.meter),
-          masks(model.meter, graph.size() / 64 + 1) {}
+        : arena(model.meter.arena), graph(model.graph()), keys(model.meter, model.rules().words), lasts(model.meter),
+          entries(model.meter), masks(model.meter, graph.size() / 64 + 1) {}
 
     // The number that was stored for a state, or NONE.
     int find(const Word* state) {
@@ -22,8 +22,9 @@ class ComponentCache {
         return NONE;
     }
 
-    // Store a number for the state with the walker on any of these nodes.
+    // Store a number for the state with the walker on any of these nodes, unless memory is short.
     void store(const Word* state, const Vector<int>& nodes, int number) {
+        if (arena.used > arena.limit / 4) return;
         for (int node : nodes) masks[node / 64] |= bit(node % 64);
         for (int node : nodes) {
             if (!masks[node / 64]) continue;
@@ -38,6 +39,7 @@ class ComponentCache {
         uint64_t nodes;
         int number, previous;  // the entry before it for the same key
     };
+    const Arena& arena;
     const RegionGraph& graph;
     ScopedTable keys;
     Vector<int> lasts;  // for each key

@@ -24,22 +24,19 @@ class DeadEnds {
           meter(model.meter), rules(model.rules()), graph(model.graph()), to_goal(model.goal_vertices(model.links())) {
         model.links().measure(to_goal.data);
         if (model.tuning.heuristics && model.task.needs_targets) matching = &model.matching();
+        if (do_latches_decide()) anchor.push(graph.node_of[model.task.starts[0]]);
     }
 
     // The index of a state's settled form. With `is_cached`, the other nodes of its component need no flood later.
     // With blocks that always pays, since many pushes lead to the same layout.
     int add(const Word* state, bool is_cached = false) {
+        if (anchor.size) return add_by_latches(state);
         if (int known = cache.find(state); known != NONE) return known;
-        scratch.assign(state, state + rules.words);
-        int pushes = pushes_left(state);
-        last_settled = NONE;
-        if (pushes < FAR) settler.settle(scratch);
-        int index = states.add(scratch.data());
-        if (states.fresh) records.push(pushes < FAR ? record_of(pushes) : Record{Outlook::LOSES, 0, NONE, FAR});
-        if (pushes == FAR) return index;
-        if ((is_cached || rules.block_count) && settler.first_component.size >= LARGE_COMPONENT)
+        int index = settle(state);
+        if (index == last_settled && (is_cached || rules.block_count) &&
+            settler.first_component.size >= LARGE_COMPONENT)
             cache.store(state, settler.first_component, index);
-        return last_settled = index;
+        return index;
     }
 
     Outlook outlook(int index) const { return records[index].outlook; }
@@ -123,10 +120,40 @@ class DeadEnds {
     Vector<int> reached{meter};  // in this run
     Vector<const Link*> events{meter};
     int run = 0;
-    int last_settled = NONE;  // the state whose events the settler has
-    State scratch, parent, child;
+    int last_settled = NONE;    // the state whose events the settler has
+    Vector<int> anchor{meter};  // the start's node, if a state's latches alone decide what it settles to
+    State scratch, parent, child, latches;
 
     int pushes_left(const Word* state) { return matching ? matching->estimate(state) : 0; }
+
+    int settle(const Word* state) {
+        scratch.assign(state, state + rules.words);
+        int pushes = pushes_left(state);
+        if (pushes < FAR) settler.settle(scratch);
+        int index = states.add(scratch.data());
+        if (states.fresh) records.push(pushes < FAR ? record_of(pushes) : Record{Outlook::LOSES, 0, NONE, FAR});
+        last_settled = pushes < FAR ? index : NONE;
+        return index;
+    }
+
+    // The walker can then return to its start and fetch every gain that the latches allow, from any true state.
+    bool do_latches_decide() const {
+        const Properties& properties = model.task.properties;
+        int flags = 0;
+        for (int word = 0; word < rules.variable_words; word++)
+            flags += count_bits(properties.gains[word] | properties.latches[word]);
+        return settler.roams && properties.is_retraceable && flags == model.task.bits;
+    }
+
+    int add_by_latches(const Word* state) {
+        latches.assign(state, state + rules.words);
+        latches[0] = model.task.starts[0];
+        for (int word = 0; word < rules.variable_words; word++)
+            latches[1 + word] &= model.task.properties.latches[word];
+        int index = cache.find(latches.data());
+        if (index == NONE) cache.store(latches.data(), anchor, index = settle(state));
+        return index;
+    }
 
     // Of the state that was just settled. Those near a goal, and with many gains, are tried first.
     Record record_of(int pushes) const {

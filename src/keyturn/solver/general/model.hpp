@@ -4,7 +4,8 @@
 //   region_graph, macro_moves  plain floor contracted, and the walks across it
 //   relaxed_graph, relaxation  distances and reachability with the guards relaxed
 //   route_search               a cheapest route: BestFirst with successors and heuristics/, or dense_bfs
-//   dead_ends                  whether a state can be won at all, by settling and novelty
+//   tours/                     the cheapest order in which to fetch many things
+//   dead_ends                  whether a state can be won at all, by settling, repayments and novelty
 //   soft_lock_search           a cheapest route to a dead end, unless retraceable_proof or worst_cases rules one out
 //   reach_search               which cells can be entered
 #pragma once

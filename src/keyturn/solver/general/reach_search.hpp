@@ -5,6 +5,7 @@
 // the level. Where that is possible, a search over true states confirms each cell.
 #pragma once
 
+#include "general/component_cache.hpp"
 #include "general/heuristics/block_zones.hpp"
 #include "general/novelty.hpp"
 #include "general/repayments.hpp"
@@ -19,7 +20,7 @@ class Approach : public SearchTask<int, int> {
     // With `rests`, that gets a 1 for each node on which the walker can stand.
     Approach(Model& model, Settler& settler, const Vector<int>& targets, Vector<uint8_t>* rests)
         : rules(model.rules()), settler(settler), rests(rests), distances(model.meter, model.links().size, FAR),
-          events(model.meter), novelty(model), repayments(model) {
+          events(model.meter), novelty(model), repayments(model), expanded(model) {
         for (int node : targets) model.links().each_entry(node, [&](int vertex) { distances[vertex] = 0; });
         model.links().measure(distances.data);
     }
@@ -35,16 +36,19 @@ class Approach : public SearchTask<int, int> {
         return settler.events.size ? nearest : NONE;
     }
 
+    // As in DeadEnds, a state with blocks is settled only when its turn comes. Until then it has its parent's label.
     template <class Emit>
     void expand(const Word* state, const Node&, Emit emit) {
+        if (expanded.find(state) != NONE) return;
         parent.assign(state, state + rules.words);
-        settler.settle(parent);
+        int label = settle(parent);
+        if (rules.block_count) expanded.store(state, settler.first_component, 0);
         events.swap(settler.events);
         if (settler.roams) repayments.prune(parent, events);
         for (const Link* link : events)
             if (child = parent; settler.play(child, *link)) {
-                int label = settle(child);
-                emit(child.data(), 0, label);
+                if (!rules.block_count) label = settle(child);
+                if (expanded.find(child.data()) == NONE) emit(child.data(), 0, label);
             }
     }
 
@@ -62,6 +66,7 @@ class Approach : public SearchTask<int, int> {
     Vector<const Link*> events;
     Novelty novelty;
     Repayments repayments;
+    ComponentCache expanded;
     State parent, child;
     uint32_t tie_break = UINT32_MAX;
 };
@@ -110,7 +115,7 @@ class ReachSearch {
   private:
     static constexpr int RESTART_DIVISOR = 64;     // of `first_round`: a restart costs only one table of distances
     static constexpr int SCAN_PER_EXPANSION = 16;  // undecided nodes, so that scanning them takes little of the time
-    static constexpr int ZONES_SHARE = 4;          // floods for each expansion, which takes about twice as many
+    static constexpr int EASY_DIVISOR = 4;  // of `first_round`: a search that ends so soon needs no pattern database
     Model& model;
     Meter& meter;
     MoveLoop& rules;
@@ -132,7 +137,7 @@ class ReachSearch {
     }
 
     void rule_out_by_zones() {
-        if (shows_rests || !zones.advance(ZONES_SHARE)) return;
+        if (shows_rests || meter.expansions < model.tuning.first_round / EASY_DIVISOR || !zones.advance(1)) return;
         auto is_out_of_reach = [&](int node) { return !zones.can_enter(node); };
         undecided.size = std::remove_if(undecided.begin(), undecided.end(), is_out_of_reach) - undecided.begin();
     }

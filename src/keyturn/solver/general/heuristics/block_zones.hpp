@@ -271,17 +271,18 @@ class BlockZones {
 
     void follow(int source, int target) {
         discover(target);
-        if (distances[target] != LOST) open.push(distances[target] + 1, source);
+        if (distances[target] != LOST) open.push(std::min(distances[target] + 1, LOST - 1), source);
     }
 
     // Dijkstra's algorithm backwards, from the wins and from the vertices of earlier calls.
     void measure() {
         for (int done = 1; !open.empty(); done++) {
             int vertex = open.pop(), node = vertex % nodes;
-            if (distances[vertex] != LOST) continue;
-            distances[vertex] = uint16_t(std::min<int64_t>(open.priority, LOST - 1));
+            if (distances[vertex] < open.priority) continue;
+            distances[vertex] = uint16_t(open.priority);
+            uint16_t further = uint16_t(std::min<int64_t>(open.priority + 1, LOST - 1));
             auto reach = [&](int source) {
-                if (distances[source] == LOST) open.push(open.priority + 1, source);
+                if (distances[source] > further) open.push(distances[source] = further, source);
             };
             for (int source : steps[node].from)
                 if (source != NONE) reach(vertex - node + source);
