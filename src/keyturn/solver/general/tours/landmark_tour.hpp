@@ -29,7 +29,8 @@ class LandmarkTour {
         if (!search) begin();
         Bounds& bounds = model.bounds;
         int64_t unit = model.task.least_cost(), wanted = bounds.has_route() ? (bounds.upper + unit - 1) / unit : FAR;
-        has_ended = search->advance(std::exchange(allowance, 0), wanted);
+        int64_t share = search->lower * unit >= bounds.lower ? LEADING_SHARE : 1;
+        has_ended = search->advance(share * std::exchange(allowance, 0), wanted);
         bounds.raise_lower(search->lower * unit);
         bool is_new = search->tour != tour;
         tour = search->tour;
@@ -58,7 +59,8 @@ class LandmarkTour {
   private:
     static constexpr int64_t MOST_WORK = 1 << 24;         // arcs followed, and at most as many distances
     static constexpr int64_t OPERATIONS_PER_STOP = 2000;  // for each expansion of A*
-    static constexpr int64_t FIRST_NODE = 10;             // times the stops cubed: its operations, which come at once
+    static constexpr int64_t LEADING_SHARE = 8;  // times as many while its bound is the best, as A* then lags far
+    static constexpr int64_t FIRST_NODE = 10;    // times the stops cubed: its operations, which come at once
     static constexpr int64_t EXPANSIONS_PER_STOP = 8;
     Model& model;
     const State& root;

@@ -17,7 +17,8 @@ class LinearProgram {
         double value, low, high;
         double reduced_cost;  // of a row, its dual value
         int position;         // in the basis, or NONBASIC
-        int cost, name;       // of a column; a row's name says whether it is a cut
+        int cost, name;       // of a column
+        bool is_cut;          // of a row
     };
     static constexpr int NONBASIC = -1;
     static constexpr double TOLERANCE = 1e-6;
@@ -35,7 +36,7 @@ class LinearProgram {
             const Variable& each = other.variables[index];
             bool is_column = index < other.columns, is_basic = each.position != NONBASIC;
             if (is_column ? !is_basic && each.value == 0 && other.alphas[index] > room
-                          : is_basic && each.name && each.value < each.high - TOLERANCE)
+                          : is_basic && each.is_cut && each.value < each.high - TOLERANCE)
                 continue;
             renamed[index] = int(variables.size);
             variables.push(each);
@@ -68,7 +69,7 @@ class LinearProgram {
     void add_column(int cost, int name) {
         uint32_t noise = uint32_t(++columns) * 2654435761u;
         noise = (noise ^ noise >> 15) * 2246822519u;
-        variables.push({0, 0, 1, cost + PERTURBATION * (1 + (noise >> 16) / 65536.0), NONBASIC, cost, name});
+        variables.push({0, 0, 1, cost + PERTURBATION * (1 + (noise >> 16) / 65536.0), NONBASIC, cost, name, false});
     }
 
     // `coefficient(name)` is that of a column, from 0. A cut may be dropped while it is below `high`.
@@ -90,7 +91,7 @@ class LinearProgram {
         for (int row = 0; row <= position; row++) weight += added[row] * added[row];
         starts.push(int(members.size));
         weights.push(weight);
-        variables.push({value, double(low), double(high), 0, position, 0, is_cut});
+        variables.push({value, double(low), double(high), 0, position, 0, 0, is_cut});
         spend(4 * columns);
     }
 
