@@ -38,6 +38,7 @@ PARTS: dict[str, Callable[[], Iterator[Row]]] = {
     "dungeons": designers.dungeons,
     "editor": designers.editor,
     "houses": many_things.houses,
+    "tours": many_things.tours,
     "chambers": many_things.chambers,
     "ledge": many_things.ledge,
     "ice": many_things.ice,
