@@ -5,8 +5,10 @@
 // the level. Where that is possible, a search over true states confirms each cell.
 #pragma once
 
+#include "general/component_cache.hpp"
+#include "general/heuristics/block_zones.hpp"
 #include "general/novelty.hpp"
-#include "general/settling.hpp"
+#include "general/repayments.hpp"
 #include "search/best_first.hpp"
 
 namespace keyturn::general {
@@ -18,7 +20,7 @@ class Approach : public SearchTask<int, int> {
     // With `rests`, that gets a 1 for each node on which the walker can stand.
     Approach(Model& model, Settler& settler, const Vector<int>& targets, Vector<uint8_t>* rests)
         : rules(model.rules()), settler(settler), rests(rests), distances(model.meter, model.links().size, FAR),
-          events(model.meter), novelty(model) {
+          events(model.meter), novelty(model), repayments(model), expanded(model) {
         for (int node : targets) model.links().each_entry(node, [&](int vertex) { distances[vertex] = 0; });
         model.links().measure(distances.data);
     }
@@ -34,15 +36,19 @@ class Approach : public SearchTask<int, int> {
         return settler.events.size ? nearest : NONE;
     }
 
+    // As in DeadEnds, a state with blocks is settled only when its turn comes. Until then it has its parent's label.
     template <class Emit>
     void expand(const Word* state, const Node&, Emit emit) {
+        if (expanded.find(state) != NONE) return;
         parent.assign(state, state + rules.words);
-        settler.settle(parent);
+        int label = settle(parent);
+        if (rules.block_count) expanded.store(state, settler.first_component, 0);
         events.swap(settler.events);
+        if (settler.roams) repayments.prune(parent, events);
         for (const Link* link : events)
             if (child = parent; settler.play(child, *link)) {
-                int label = settle(child);
-                emit(child.data(), 0, label);
+                if (!rules.block_count) label = settle(child);
+                if (expanded.find(child.data()) == NONE) emit(child.data(), 0, label);
             }
     }
 
@@ -59,6 +65,8 @@ class Approach : public SearchTask<int, int> {
     Vector<int> distances;
     Vector<const Link*> events;
     Novelty novelty;
+    Repayments repayments;
+    ComponentCache expanded;
     State parent, child;
     uint32_t tie_break = UINT32_MAX;
 };
@@ -107,6 +115,7 @@ class ReachSearch {
   private:
     static constexpr int RESTART_DIVISOR = 64;     // of `first_round`: a restart costs only one table of distances
     static constexpr int SCAN_PER_EXPANSION = 16;  // undecided nodes, so that scanning them takes little of the time
+    static constexpr int EASY_DIVISOR = 4;  // of `first_round`: a search that ends so soon needs no pattern database
     Model& model;
     Meter& meter;
     MoveLoop& rules;
@@ -114,6 +123,7 @@ class ReachSearch {
     const State start;
     Vector<uint8_t> entered;  // for each node
     Vector<int> undecided;
+    BlockZones zones{model};
     bool shows_rests;      // for a picture, the cells where the walker starts or lands count too
     bool is_sound = true;  // all of `entered` is truly entered
 
@@ -124,6 +134,12 @@ class ReachSearch {
                          undecided.begin();
         meter.spend(before / 16);
         return undecided.size < before;
+    }
+
+    void rule_out_by_zones() {
+        if (shows_rests || meter.expansions < model.tuning.first_round / EASY_DIVISOR || !zones.advance(1)) return;
+        auto is_out_of_reach = [&](int node) { return !zones.can_enter(node); };
+        undecided.size = std::remove_if(undecided.begin(), undecided.end(), is_out_of_reach) - undecided.begin();
     }
 
     bool can_gains_win() const {
@@ -150,6 +166,7 @@ class ReachSearch {
         bool is_outdated = false;
         do {
             is_outdated |= search.expansions % (1 + undecided.size / SCAN_PER_EXPANSION) == 0 && drop_decided();
+            rule_out_by_zones();
             if (is_outdated && undecided.size && search.expansions >= least_expansions) return false;
         } while (undecided.size && !search.advance(1));
         return true;
