@@ -10,10 +10,12 @@ from setuptools.command.build_ext import build_ext
 
 CHECKED = os.environ.get("KEYTURN_CHECKED") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+THREADS = [] if sys.platform == "win32" else ["-pthread"]
 SHARED_HEADERS = Path("src/keyturn/solver/search")
 
 if sys.platform == "win32":
-    FLAGS = ["/std:c++20", "/O2", "/utf-8"]
+    # Without the macro, a std::mutex crashes if another package has loaded an older C++ runtime.
+    FLAGS = ["/std:c++20", "/O2", "/utf-8", "/D_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR"]
 elif CHECKED:
     FLAGS = ["-std=c++17", "-O1", "-g1", "-UNDEBUG", "-fno-wrapv", *SANITIZERS]
 else:
@@ -41,8 +43,8 @@ extensions = [
         language="c++",
         include_dirs=["src/keyturn/solver"],
         depends=headers_for(path),
-        extra_compile_args=FLAGS,
-        extra_link_args=SANITIZERS,
+        extra_compile_args=FLAGS + THREADS,
+        extra_link_args=SANITIZERS + THREADS,
     )
     for path in sorted(Path("src").rglob("*.pyx"))
 ]

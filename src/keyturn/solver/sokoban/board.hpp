@@ -10,6 +10,11 @@ namespace keyturn::sokoban {
 constexpr int NONE = -1;
 constexpr int MOST_CELLS = 1024, WIDEST = 63;  // of the box, so that it fits a bitboard
 enum Code : uint8_t { FLOOR = 1, TARGET = 2, BLOCK = 4 };
+enum Way { FORWARD, BACKWARD };  // a search pushes from the start, or pulls from the goal
+
+struct Push {
+    int from, to;  // the block's cells
+};
 
 struct Board {
     bool is_suitable = false;  // it fits, has a block for each target, and every target outside it is covered

@@ -1,6 +1,8 @@
 // Walks, pushes and deadlocks on bitboards, all cells at once.
 #pragma once
 
+#include <string>
+
 #include "sokoban/bitboard.hpp"
 #include "sokoban/board.hpp"
 
@@ -12,7 +14,7 @@ class Geometry {
     using Cells = Bitboard<WORDS>;
     Cells floor, targets, start_blocks;
 
-    explicit Geometry(const Board& board) : width(board.width) {
+    explicit Geometry(const Board& board) : board(board), width(board.width) {
         for (int cell = 0; cell < board.size(); cell++) {
             if (board.codes[cell] & TARGET) targets = targets.toggled(cell);
             if (board.codes[cell] & BLOCK) start_blocks = start_blocks.toggled(cell);
@@ -56,7 +58,32 @@ class Geometry {
         return false;
     }
 
+    // The moves that make these pushes from the start, with a shortest walk before each.
+    std::string route_of(const std::vector<Push>& pushes, bool stops_at_a_win) const {
+        std::string route;
+        Cells blocks = start_blocks;
+        int walker = board.start, steps[MOST_CELLS];
+        for (auto [from, to] : pushes) {
+            if (stops_at_a_win && blocks == targets) break;
+            int behind = 2 * from - to, direction = 0;
+            if (walker != behind) {
+                std::fill_n(steps, board.size(), MOST_CELLS);
+                walk(behind, blocks, floor, [&](int cell, int count) { steps[cell] = count; });
+            }
+            for (; walker != behind; direction = (direction + 1) % 4)
+                if (int next = board.beside(walker, direction); next != NONE && steps[next] < steps[walker]) {
+                    walker = next;
+                    route += "UDLR"[direction];
+                }
+            while (board.beside(from, direction) != to) direction = (direction + 1) % 4;
+            route += "UDLR"[direction];
+            blocks = blocks.toggled(walker = from).toggled(to);
+        }
+        return route;
+    }
+
   private:
+    const Board& board;
     int width;
     Cells can_go[4];  // the cells that have floor beside them, for each direction
 };

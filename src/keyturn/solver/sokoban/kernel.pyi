@@ -12,4 +12,13 @@ class SokobanBoard:
 
 @final
 class PushSearch(Search):
-    def __init__(self, budget: Budget, board: SokobanBoard, *, round: int = ...) -> None: ...
+    def __init__(
+        self,
+        budget: Budget,
+        board: SokobanBoard,
+        *,
+        turn: int = ...,
+        visits: int = ...,
+        wants_thread: bool = ...,
+        proves: bool = ...,
+    ) -> None: ...

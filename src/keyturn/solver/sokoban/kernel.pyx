@@ -1,4 +1,4 @@
-"""Binds the Sokoban kernel, which is C++: see push_search.hpp."""
+"""Binds the Sokoban kernel, which is C++: see solve.hpp."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t
@@ -8,13 +8,17 @@ from keyturn.solver.search.budget cimport Budget, Search
 from keyturn.solver.search.native cimport Bounds, Meter
 
 
-cdef extern from "sokoban/push_search.hpp" namespace "keyturn::sokoban" nogil:
+cdef extern from "sokoban/solve.hpp" namespace "keyturn::sokoban" nogil:
     cdef cppclass Board:
         bool is_suitable
         int stranded_block
         void load(const uint8_t* level, int64_t cells, int width, int start) except +
 
-    void solve(Meter& meter, const Board& board, Bounds& bounds, int64_t round) except +
+    cdef cppclass Tuning:
+        int64_t turn, visits
+        bool wants_thread, proves
+
+    void solve(Meter& meter, const Board& board, Bounds& bounds, const Tuning& tuning) except +
 
 
 @cython.final
@@ -38,14 +42,25 @@ cdef class SokobanBoard:
 
 @cython.final
 cdef class PushSearch(Search):
-    """`round` is the number of expansions after which a greedy search joins in; tests lower it."""
+    """The keyword arguments are for tests: see `Tuning` in solve.hpp."""
 
     cdef SokobanBoard board
-    cdef int64_t round
+    cdef Tuning tuning
 
-    def __init__(self, Budget budget not None, SokobanBoard board not None, *, round=30_000):
-        self.budget, self.board, self.round = budget, board, round
+    def __init__(
+        self,
+        Budget budget not None,
+        SokobanBoard board not None,
+        *,
+        int64_t turn=40_000,
+        int64_t visits=4000,
+        bint wants_thread=True,
+        bint proves=True,
+    ):
+        self.budget, self.board = budget, board
+        self.tuning.turn, self.tuning.visits = turn, visits
+        self.tuning.wants_thread, self.tuning.proves = wants_thread, proves
 
     cdef int run(self) except -1 nogil:
-        solve(self.budget.meter, self.board.board, self.budget.bounds, self.round)
+        solve(self.budget.meter, self.board.board, self.budget.bounds, self.tuning)
         return 0

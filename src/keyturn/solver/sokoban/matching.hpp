@@ -6,6 +6,7 @@
 #pragma once
 
 #include "search/assignment.hpp"
+#include "search/machine.hpp"
 #include "sokoban/board.hpp"
 
 namespace keyturn::sokoban {

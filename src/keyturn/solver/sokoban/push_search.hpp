@@ -9,7 +9,6 @@
 // direction's heuristic. With consistent heuristics, no route is shorter than the mean of the two least priorities.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -23,9 +22,9 @@ namespace keyturn::sokoban {
 template <int WORDS>
 class PushSearch {
   public:
-    // A greedy search goes by the heuristics alone, proves nothing unless it fails, and ends at its first route.
-    PushSearch(Meter& meter, const Board& board, Bounds& bounds, bool is_greedy)
-        : meter(meter), board(board), geometry(board), bounds(bounds), is_greedy(is_greedy),
+    // With an `end`, the last push must leave the walker on that cell.
+    PushSearch(Meter& meter, const Board& board, Bounds& bounds, int end = NONE)
+        : meter(meter), board(board), geometry(board), bounds(bounds), end(end),
           matchings{{board, board.targets, true}, {board, board.blocks, false}}, table(meter, WORDS), layouts(meter),
           nodes(meter), open{OpenList(meter), OpenList(meter)} {
         geometry.floor.each([&](int cell) {
@@ -34,40 +33,34 @@ class PushSearch {
         });
         reach(FORWARD, layout_of(geometry.start_blocks), board.start, 0, NONE);
         int goal = layout_of(geometry.targets);
-        ends_of_pushes(geometry.targets).each([&](int cell) { reach(BACKWARD, goal, cell, 0, NONE); });
+        (end == NONE ? ends_of_pushes(geometry.targets) : Cells::of(end)).each([&](int cell) {
+            reach(BACKWARD, goal, cell, 0, NONE);
+        });
     }
 
-    // Make at most `limit` more expansions, and return whether the search has ended.
-    bool advance(int64_t limit) {
-        for (; limit > 0; limit--) {
+    // Do about this much more work, and return whether the search has ended.
+    bool advance(int64_t work) {
+        for (work_left = work; work_left > 0;) {
             if (!open[FORWARD].size || !open[BACKWARD].size) return true;
-            int side = open[FORWARD].size <= open[BACKWARD].size ? FORWARD : BACKWARD,
-                index = open[side].pop(is_greedy);
-            if (!is_greedy) {
-                int64_t bound = (open[FORWARD].buckets.priority + open[BACKWARD].buckets.priority + 1) / 2;
-                if (!bounds.would_improve(bound)) return true;
-                bounds.raise_lower(bound);
-            }
+            int side = open[FORWARD].size <= open[BACKWARD].size ? FORWARD : BACKWARD, index = open[side].pop();
+            int64_t bound = (open[FORWARD].buckets.priority + open[BACKWARD].buckets.priority + 1) / 2;
+            if (!bounds.would_improve(bound)) return true;
+            bounds.raise_lower(bound);
             Node node = nodes[index];
             if (std::exchange(nodes[index].is_closed[side], true) ||
                 !bounds.would_improve(node.cost[side] + layouts[node.layout].pushes[side]))
                 continue;
             side == FORWARD ? push_from(index, node) : pull_from(index, node);
             meter.expansions++;
-            meter.spend(2 * WORDS);
-            if (meeting == NONE) continue;
-            offer(std::exchange(meeting, NONE));
-            if (is_greedy) return true;
+            spend(2 * WORDS);
+            if (meeting != NONE) offer(std::exchange(meeting, NONE));
         }
         return false;
     }
 
   private:
     using Cells = Bitboard<WORDS>;
-    enum Side { FORWARD, BACKWARD };
     static constexpr int FAR = 1 << 29;
-    // Greedy search weighs a push as 64 moves: the cost only breaks near ties, so that routes do not wander.
-    static constexpr int GREEDY_H_WEIGHT = 16, GREEDY_G_DIVISOR = 4;
 
     struct Layout {     // of the blocks, whatever the walker's cell
         int pushes[2];  // each side's heuristic; the first is NO_WAY at a dead end
@@ -81,13 +74,12 @@ class PushSearch {
     };
     struct OpenList {
         Scoped<Buckets> buckets;
-        Scoped<Heap> heap;  // for greedy search, whose priorities fall
         int64_t size = 0;
 
-        explicit OpenList(Meter& meter) : buckets(meter), heap(meter) {}
-        int pop(bool is_greedy) {
+        explicit OpenList(Meter& meter) : buckets(meter) {}
+        int pop() {
             size--;
-            return is_greedy ? heap.pop().item : buckets.pop();
+            return buckets.pop();
         }
     };
 
@@ -95,7 +87,8 @@ class PushSearch {
     const Board& board;
     const Geometry<WORDS> geometry;
     Bounds& bounds;
-    const bool is_greedy;
+    const int end;
+    int64_t work_left = 0;
     Matching matchings[2];
     Cells live[2];  // the cells from which a block can reach a target; those that a block can reach
     ScopedTable table;
@@ -104,6 +97,11 @@ class PushSearch {
     OpenList open[2];
     int meeting = NONE;  // a node on a better route, found in this expansion
     int cells[MOST_CELLS];
+
+    void spend(int work) {
+        work_left -= work;
+        meter.spend(work);
+    }
 
     Cells blocks_of(int layout) {
         Cells blocks;
@@ -120,7 +118,7 @@ class PushSearch {
                 int count = 0;
                 blocks.each([&](int cell) { cells[count++] = cell; });
                 for (int side : {FORWARD, BACKWARD}) layout.pushes[side] = matchings[side].estimate(cells);
-                meter.spend(count * count / 8);
+                spend(count * count / 8);
             }
             layouts.push(layout);
         }
@@ -143,8 +141,7 @@ class PushSearch {
         node.cost[side] = cost;
         node.parent[side] = parent;
         open[side].size++;
-        if (is_greedy) open[side].heap.push(GREEDY_H_WEIGHT * pushes[side] + cost / GREEDY_G_DIVISOR, cost, index);
-        else open[side].buckets.push(2 * cost + pushes[side] - pushes[!side], index);
+        open[side].buckets.push(2 * cost + pushes[side] - pushes[!side], index);
         auto length = [&](int at) { return nodes[at].cost[FORWARD] + nodes[at].cost[BACKWARD]; };
         if (node.cost[!side] < FAR && bounds.would_improve(length(index)) &&
             (meeting == NONE || length(index) < length(meeting)))
@@ -197,58 +194,16 @@ class PushSearch {
         std::reverse(path.begin(), path.end());
         for (int index = nodes[middle].parent[BACKWARD]; index != NONE; index = nodes[index].parent[BACKWARD])
             path.push_back(index);
-        std::string route;
-        for (size_t at = 1; at < path.size() && !(blocks_of(nodes[path[at - 1]].layout) == geometry.targets); at++) {
+        std::vector<Push> pushes;
+        for (size_t at = 1; at < path.size(); at++) {
             const Node &from = nodes[path[at - 1]], &to = nodes[path[at]];
-            Cells blocks = blocks_of(from.layout), pushed = blocks_of(to.layout) - blocks;
-            int direction = 0;
-            while (!(geometry.moved(Cells::of(to.walker), direction) == pushed)) direction++;
-            append_walk(from.walker, to.walker - board.step(direction), blocks, route);
-            route += "UDLR"[direction];
+            (blocks_of(to.layout) - blocks_of(from.layout)).each([&](int cell) {
+                pushes.push_back({to.walker, cell});
+            });
         }
+        std::string route = geometry.route_of(pushes, end == NONE);
         bounds.offer(route, int64_t(route.size()));
     }
-
-    void append_walk(int from, int to, const Cells& blocks, std::string& route) {
-        std::fill_n(cells, board.size(), FAR);
-        geometry.walk(to, blocks, geometry.floor, [&](int cell, int steps) { cells[cell] = steps; });
-        for (int direction = 0; from != to; direction = (direction + 1) % 4)
-            if (int next = board.beside(from, direction); next != NONE && cells[next] < cells[from]) {
-                from = next;
-                route += "UDLR"[direction];
-            }
-    }
 };
-
-// On a hard level a greedy search runs beside the exact one, so that a limit comes with a route if it can.
-template <int WORDS>
-void solve_in(Meter& meter, const Board& board, Bounds& bounds, int64_t round) {
-    constexpr int GREEDY_SHARE = 8;  // exact expansions for each greedy one, since only those prove a route shortest
-    try {
-        PushSearch<WORDS> exact(meter, board, bounds, false);
-        std::optional<PushSearch<WORDS>> greedy;
-        while (!exact.advance(round)) {
-            if (bounds.has_route()) continue;
-            if (!greedy) greedy.emplace(meter, board, bounds, true);
-            if (!greedy->advance(round / GREEDY_SHARE + 1)) continue;
-            greedy.reset();
-            if (!bounds.has_route()) return;
-        }
-    } catch (const std::bad_alloc&) {
-        if (!bounds.has_route()) PushSearch<WORDS>(meter, board, bounds, true).advance(INT64_MAX);
-        throw;
-    }
-}
-
-// `round` is the number of expansions between the turns of the greedy search.
-inline void solve(Meter& meter, const Board& board, Bounds& bounds, int64_t round) {
-    if (std::all_of(board.targets.begin(), board.targets.end(), [&](int cell) { return board.codes[cell] & BLOCK; }))
-        bounds.offer("", 0);
-    else if (board.size() <= 64) solve_in<1>(meter, board, bounds, round);
-    else if (board.size() <= 128) solve_in<2>(meter, board, bounds, round);
-    else if (board.size() <= 256) solve_in<4>(meter, board, bounds, round);
-    else if (board.size() <= 512) solve_in<8>(meter, board, bounds, round);
-    else solve_in<MOST_CELLS / 64>(meter, board, bounds, round);
-}
 
 }  // namespace keyturn::sokoban
