@@ -16,6 +16,7 @@ from benchmarks import (
     page,
     problems,
     proofs,
+    sokoban,
     speed,
     stress,
 )
@@ -43,6 +44,7 @@ PARTS: dict[str, Callable[[], Iterator[Row]]] = {
     "ice": many_things.ice,
     "boxoban": blocks.boxoban,
     "microban": blocks.microban,
+    "sasquatch": sokoban.sasquatch,
     "block-dungeon": blocks.dungeon,
     "games": own_rules.games,
     "games-keys": own_rules.keys,

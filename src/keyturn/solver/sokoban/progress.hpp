@@ -29,9 +29,9 @@ class Progress {
                 scores[stage] += worth_of(cell)[stage];
         meter.spend(blocks.size() * stages / 128);
         int best = *std::max_element(scores.begin(), scores.end());
-        near.clear();
+        contenders.clear();
         for (int stage = 0; stage < stages; stage++)
-            if (scores[stage] > best - 2 * price) near.push_back(stage);
+            if (scores[stage] > best - 2 * price) contenders.push_back(stage);
         return best;
     }
 
@@ -39,12 +39,12 @@ class Progress {
     void lift(int block) {
         lifted = block;
         without = 0;
-        for (int stage : near) without = std::max(without, scores[stage] - worth_of(block)[stage]);
+        for (int stage : contenders) without = std::max(without, scores[stage] - worth_of(block)[stage]);
     }
     int with(int cell) const {
         int best = without;
         if (is_planned[cell])
-            for (int stage : near)
+            for (int stage : contenders)
                 best = std::max(best, scores[stage] - worth_of(lifted)[stage] + worth_of(cell)[stage]);
         return best;
     }
@@ -56,7 +56,7 @@ class Progress {
     Vector<uint8_t> worth;  // of a block on each cell, at each stage
     std::vector<char> is_planned;
     std::vector<int> without_blocks, scores;
-    std::vector<int> near;  // the stages that one move could make the best
+    std::vector<int> contenders;  // the stages that one move could make the best
     int lifted = 0, without = 0;
 
     const uint8_t* worth_of(int cell) const { return &worth[cell * stages]; }
