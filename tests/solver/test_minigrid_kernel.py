@@ -89,6 +89,23 @@ def test_the_shortcuts_change_no_answer(rng, babyai):
     assert_exact(env, solve(env), steps)
 
 
+@given(generators)
+def test_cases_and_zones_change_no_answer(rng):
+    """With no patience every task is split at once, and no case ends before its zones are searched."""
+    env = random_layout(rng, size=rng.choice([(7, 6), (10, 5), (11, 6)]), objects=5, steps=120, babyai=True)
+    for thing in filter(None, env.grid.grid):
+        thing.contains = None
+    wander(env, rng, rng.choice([0, 0, 30]))
+    env.max_steps = min(env.max_steps, env.step_count + 40)
+    assert_exact(env, find_plan(env, Limits(), patience=0), length(find_plan(env, Limits(), patience=2**31 - 1)))
+
+
+@pytest.mark.parametrize(("seed", "steps"), [(103, 79), (720, 112), (1616, 118)])
+def test_missions_that_carry_several_objects_are_proved_in_little_memory(seed, steps):
+    env = started("BabyAI-BossLevel-v0", seed)
+    assert_exact(env, find_plan(env, Limits(mebibytes=64)), steps)
+
+
 def test_a_limit_leaves_true_bounds_and_a_plan():
     env = started("BabyAI-BossLevel-v0", 557)
     plan = find_plan(env, Limits(mebibytes=8), patience=100)

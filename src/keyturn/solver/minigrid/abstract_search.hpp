@@ -4,6 +4,7 @@
 #include "minigrid/abstraction.hpp"
 #include "minigrid/door_bound.hpp"
 #include "minigrid/tour_bound.hpp"
+#include "minigrid/zone_bound.hpp"
 #include "search/best_first.hpp"
 
 namespace keyturn::minigrid {
@@ -11,38 +12,46 @@ namespace keyturn::minigrid {
 // Tests turn the shortcuts off.
 struct Tuning {
     bool abstraction = true, heuristics = true;
-    int patience = 30'000;   // expansions before a quick search for any plan, to have one at a limit
+    int patience = 30'000;   // work for the first search, before quick plans and cases
     bool admissible = true;  // whether the heuristic is; false only in such a search
 };
 
 // The last action to a state, and the parts of h that turning and walking leave as they are.
 struct Step {
     int phase = NONE;  // NONE until they are computed
+    int guide = NONE;  // in a ZoneBound
     uint8_t doors_to_open = 0, action = 0;
     bool wins = false;
 };
 
 class AbstractSearch : public SearchTask<int, Step> {
   public:
-    std::string plan;              // of the last run, or empty
-    bool is_out_of_steps = false;  // whether the step limit cut anything off
+    std::string plan;                 // of the last run, or empty
+    bool is_out_of_steps = false;     // whether the step limit cut anything off
+    ZoneBound* zone_bound = nullptr;  // replaces the other heuristics
 
-    AbstractSearch(Meter& meter, const Rules& rules, Abstraction& abstraction, Tuning tuning, Bounds& bounds)
-        : meter(meter), rules(rules), abstraction(abstraction), tuning(tuning), bounds(bounds), distances(meter, rules),
-          tours(meter, rules, distances, tuning.admissible), doors(rules) {}
+    AbstractSearch(Meter& meter, const Rules& rules, Abstraction& abstraction, TourBound& tours, const DoorBound& doors,
+                   Tuning tuning, Bounds& bounds)
+        : meter(meter), rules(rules), abstraction(abstraction), tuning(tuning), bounds(bounds), tours(tours),
+          doors(doors) {}
 
-    // Look for a plan of at most `steps`. Returns false if the expansions ran out; those that it makes are deducted.
-    bool run(int steps, int64_t& expansions) {
+    // Look for a plan of at most `steps`. Returns false if the work ran out: an expansion or two new phases count as
+    // one.
+    bool run(int steps, int64_t& work) {
         plan.clear();
         longest = steps;
         known_lower = int(bounds.lower);
         is_out_of_steps = longest < 1;
         if (longest < 1) return true;
         // The rank orders by f, and h is at least 1. So the first plan is shortest, and the search may end there.
-        BestFirst<AbstractSearch> search(meter, *this, abstraction.root().words, {Order::GREEDY});
-        bool has_ended = search.advance(expansions);
-        expansions -= search.expansions;
-        return has_ended;
+        Step root{NONE, zone_bound ? zone_bound->root : NONE};
+        BestFirst<AbstractSearch> search(meter, *this, abstraction.root().words, {Order::GREEDY}, root);
+        while (work > 0) {
+            int phases = tours.phase_count();
+            if (search.advance(SLICE)) return true;
+            work -= SLICE + (tours.phase_count() - phases) / 2;
+        }
+        return false;
     }
 
     template <class Emit>
@@ -55,11 +64,14 @@ class AbstractSearch : public SearchTask<int, Step> {
             if (tuning.heuristics && node.g > 0 && is_idle(action, front)) continue;
             next.load(words);
             Ending ending = abstraction.step(next, action, front);
-            Step step{node.label.phase, node.label.doors_to_open, uint8_t(action), ending == Ending::WON};
+            Step step{node.label.phase, node.label.guide, node.label.doors_to_open, uint8_t(action),
+                      ending == Ending::WON};
             if (step.wins) return emit(won.data(), 1, step);
             if (ending == Ending::LOST || next.words == state.words) continue;
             if (action == TOGGLE && is_idle_closing(front.door)) continue;
             if (action > FORWARD || next.done() != state.done()) step.phase = NONE;
+            if (zone_bound && (action <= FORWARD || action == TOGGLE || next.hand() != state.hand()))
+                step.guide = zone_bound->follow(step.guide, {action, front.object}, next.pose());
             emit(next.words.data(), 1, step);
         }
     }
@@ -81,21 +93,22 @@ class AbstractSearch : public SearchTask<int, Step> {
     }
 
   private:
+    static constexpr int SLICE = 16;  // expansions between two counts of the work
     Meter& meter;
     const Rules& rules;
     const Task& task = rules.task;
     Abstraction& abstraction;
     const Tuning tuning;
     Bounds& bounds;
-    Distances distances;
-    TourBound tours;
-    DoorBound doors;
+    TourBound& tours;
+    const DoorBound& doors;
     State state{task}, next{task};
     // A winning action may change nothing, so it leads to these words, which no state has.
     const std::vector<uint64_t> won = std::vector<uint64_t>(state.width(), UINT64_MAX);
     int64_t longest = 0, known_lower = 0;
 
     int estimate(const uint64_t* words, Step& step) {
+        if (zone_bound) return std::max(1, zone_bound->estimate(step.guide));
         next.load(words);
         if (step.phase == NONE) {
             step.phase = tours.phase_of(next);

@@ -6,7 +6,7 @@
 // wins by the true rules is therefore a shortest plan.
 #pragma once
 
-#include "minigrid/rules.hpp"
+#include "minigrid/distances.hpp"
 
 namespace keyturn::minigrid {
 
@@ -29,7 +29,7 @@ class Abstraction {
             if (state.door(door) == LOCKED && !has_lock[door]) state.set_door(door, CLOSED);
         for (int object = 0; object < task.object_count(); object++) {
             if (details[object] != ABSENT) continue;
-            if (!is_on_grid(state.cell_of(object)) || is_of_use(state, object)) details[object] = FORGETTABLE;
+            if (!is_on_grid(state.cell_of(object)) || rules.is_of_use(state, object)) details[object] = FORGETTABLE;
             else state.place(object, NOWHERE);
         }
         return state;
@@ -65,6 +65,13 @@ class Abstraction {
         if (!is_refined) restore_all();
     }
 
+    // So that every abstract plan keeps to the locks and the barriers.
+    void restore_barriers(const Distances& distances) {
+        has_lock.assign(has_lock.size(), true);
+        for (int object = 0; object < task.object_count(); object++)
+            if (distances.is_barrier(start, object)) details[object] = std::max(details[object], FORGETTABLE);
+    }
+
   private:
     enum Detail { ABSENT, FORGETTABLE, TRACKED };
     const Rules& rules;
@@ -78,20 +85,11 @@ class Abstraction {
         has_lock.assign(has_lock.size(), true);
     }
 
-    // Whether it, or something inside it, has a part in a clause that is not done or fits a lock.
-    bool is_of_use(const State& state, int object) const {
-        const Object& it = task.objects[object];
-        if (it.roles & rules.clauses.pending_roles(state.done())) return true;
-        for (int door = 0; it.shape == KEY && door < task.door_count(); door++)
-            if (task.doors[door].colour == it.colour && state.door(door) == LOCKED) return true;
-        return it.content != NONE && is_of_use(state, it.content);
-    }
-
     void forget(State& state) const {
         for (int object = 0; object < task.object_count(); object++) {
             if (details[object] != FORGETTABLE) continue;
             int cell = state.cell_of(object);
-            if (is_on_grid(cell) && cell != start.cell_of(object) && !is_of_use(state, object))
+            if (is_on_grid(cell) && cell != start.cell_of(object) && !rules.is_of_use(state, object))
                 state.place(object, NOWHERE);
         }
     }

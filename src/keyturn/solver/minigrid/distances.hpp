@@ -27,6 +27,9 @@ class Distances {
     }
 
     Barriers barrier_at(int cell) const { return is_on_grid(cell) ? barriers[cell] : 0; }
+    bool is_barrier(const State& state, int object) const {
+        return state.cell_of(object) == task.objects[object].cell && barrier_at(state.cell_of(object));
+    }
     bool can_stand_on(int cell, Barriers barred) const {
         return task.terrain[cell] < WALL && !(barred & barriers[cell]);
     }

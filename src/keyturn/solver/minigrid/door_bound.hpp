@@ -82,7 +82,7 @@ class DoorBound {
             if (!(task.objects[object].roles & role)) continue;
             int cell = state.cell_of(object);
             if (object == state.hand() || cell == IN_BOX) return ~RoomSet(0);
-            found |= rooms[cell & ~STALE];
+            found |= rooms[(cell & ~STALE) % task.cells()];  // a zone is within one room
         }
         return found;
     }

@@ -1,27 +1,35 @@
-// A shortest plan, by A* on an abstraction that is refined until its plan wins by the true rules.
+// A shortest plan. One short search ends most tasks. A hard one is split into cases.
 #pragma once
 
-#include "minigrid/abstract_search.hpp"
+#include <map>
+
+#include "minigrid/case_search.hpp"
+#include "minigrid/cases.hpp"
+#include "minigrid/quick_plans.hpp"
 
 namespace keyturn::minigrid {
 
 class Planner {
   public:
+    bool is_out_of_steps = false;  // whether the step limit cut off any of the last search
+
     Planner(Meter& meter, const Rules& rules, const State& start, int steps_left, Tuning tuning, Bounds& bounds)
         : meter(meter), rules(rules), task(rules.task), start(start), steps_left(steps_left), tuning(tuning),
-          bounds(bounds), abstraction(rules, start, tuning.abstraction),
-          search(meter, rules, abstraction, tuning, bounds) {}
+          bounds(bounds), distances(meter, rules) {}
 
     void run() {
-        if (refine_and_search(tuning.patience)) return;
-        keep(quick_plan(start, steps_left, false));
-        if (task.clause_count() > 1 && task.variant == STANDARD) keep(plan_clause_by_clause());
-        refine_and_search(INT64_MAX);
+        RefiningSearch search(meter, rules, start, distances, tuning, bounds);
+        if (!search.run(steps_left, tuning.patience)) {
+            if (is_monotone(task, start)) return search_cases();
+            keep(QuickPlans(meter, rules, distances, tuning).find(start, steps_left));
+            search.run(steps_left, INT64_MAX);
+        }
+        is_out_of_steps = search.is_out_of_steps();
     }
-    bool is_out_of_steps() const { return search.is_out_of_steps; }
 
   private:
-    static constexpr int QUICK_EXPANSIONS = 30'000;  // as many as `patience`, so that quick plans take little time
+    static constexpr size_t QUICK_CASES = 3;  // the first so many are tried for a quick plan, until one has it
+    static constexpr size_t ZONE_LEVELS = 3;  // which take a room of 6x6 down to zones of 2x2 or less
     Meter& meter;
     const Rules& rules;
     const Task& task;
@@ -29,63 +37,52 @@ class Planner {
     const int steps_left;
     const Tuning tuning;
     Bounds& bounds;
-    Abstraction abstraction;
-    AbstractSearch search;
+    Distances distances;
 
-    // Looks only for a plan that is shorter than the best one known. Returns false if it ran out of expansions.
-    bool refine_and_search(int64_t expansions) {
-        while (bounds.has_gap()) {
-            if (!search.run(bounds.has_route() ? int(bounds.upper) - 1 : steps_left, expansions)) return false;
-            if (search.plan.empty()) return true;
-            if (wins(search.plan)) {
-                keep(search.plan);
-                return true;
+    // Always works on the case with the least lower bound, which is thus a lower bound for the task.
+    void search_cases() {
+        Cases cases(meter, task, start);
+        std::vector<Zones> zones{Zones(task)};
+        while (zones.size() < ZONE_LEVELS) zones.push_back(zones.back().halved().halved());
+        std::map<int, CaseSearch> searches;  // by leaf
+        Scoped<Heap> open(meter);
+        open.push(bounds.lower, 0, Cases::ROOT);
+        while (!open.empty()) {
+            auto [lower, turns, node] = open.pop();
+            bounds.raise_lower(lower);
+            is_out_of_steps = lower > steps_left;
+            if (!bounds.has_gap() || is_out_of_steps) return;
+            if (!cases.is_leaf(node)) {
+                cases.split(node, [&, least = lower](int child) {
+                    if (int64_t steps = estimate(cases, child); steps < FAR)
+                        open.push(std::max(least, steps), 0, child);
+                });
+                continue;
             }
-            abstraction.refine(search.plan);
+            CaseSearch& search =
+                searches.try_emplace(node, meter, cases.task_of(node), start, distances, zones, tuning).first->second;
+            if (turns == 0 && !bounds.has_route() && searches.size() <= QUICK_CASES)
+                keep(QuickPlans(meter, search.rules, distances, tuning).find(start, steps_left));
+            search.bounds.raise_lower(lower);
+            search.advance(bounds.has_route() ? int(bounds.upper) - 1 : steps_left);
+            keep(search.bounds.route);
+            open.push(search.bounds.lower, turns + 1, node);
         }
-        return true;
     }
 
-    // A winning plan, or an empty one for none.
+    // A lower bound for a case, from the clauses whose parts are all filled.
+    int estimate(const Cases& cases, int node) {
+        Task narrowed = cases.task_of(node);
+        Rules narrowed_rules(narrowed);
+        State state = start;
+        state.set_done(start.done() | cases.open_clauses(node));
+        TourBound tours(meter, narrowed_rules, distances, true);
+        return tours.estimate(tours.phase_of(state), state.pose()) + DoorBound(narrowed_rules).estimate(state);
+    }
+
+    // A plan that wins, perhaps before its end, or an empty one for none.
     void keep(const std::string& plan) {
-        if (!plan.empty()) bounds.offer(plan, int64_t(plan.size()));
-    }
-
-    // For an upper bound: the plan of a short search, or an empty one.
-    std::string quick_plan(const State& from, int steps, bool admissible) {
-        Tuning quick = tuning;
-        quick.admissible = admissible;
-        Bounds found;
-        found.lower = 1;
-        Planner(meter, rules, from, steps, quick, found).refine_and_search(QUICK_EXPANSIONS);
-        return found.route;
-    }
-
-    // For an upper bound too: a plan for one clause as if the others were done, then for the next from where it ends.
-    std::string plan_clause_by_clause() {
-        State state = start;
-        std::string plan;
-        for (int round = 0; round < task.clause_count() && state.done() != task.all_clauses(); round++) {
-            State alone = state;
-            alone.set_done(task.all_clauses() ^ 1 << lowest_bit(rules.clauses.active(state.done())));
-            std::string part = quick_plan(alone, steps_left - int(plan.size()), true);
-            if (part.empty()) part = quick_plan(alone, steps_left - int(plan.size()), false);
-            if (part.empty()) break;
-            for (int action : part) {
-                plan += char(action);
-                Ending ending = rules.step(state, action);
-                if (ending != Ending::NOT_YET) return ending == Ending::WON ? plan : "";
-            }
-        }
-        return "";
-    }
-
-    bool wins(const std::string& plan) const {
-        State state = start;
-        size_t played = 0;
-        Ending ending = Ending::NOT_YET;
-        while (ending == Ending::NOT_YET && played < plan.size()) ending = rules.step(state, plan[played++]);
-        return ending == Ending::WON && played == plan.size();
+        if (int steps = rules.steps_to_win(start, plan); steps != NONE) bounds.offer(plan.substr(0, steps), steps);
     }
 };
 
@@ -99,7 +96,7 @@ inline bool find_plan(Meter& meter, const Task& task, int first, Tuning tuning, 
     if (ending != Ending::NOT_YET) return false;
     Planner planner(meter, rules, start, task.steps_left - (first != NONE), tuning, bounds);
     planner.run();
-    return planner.is_out_of_steps();
+    return planner.is_out_of_steps;
 }
 
 inline bool changes_nothing(const Task& task, int action) {

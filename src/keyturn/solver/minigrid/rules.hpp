@@ -40,6 +40,37 @@ class Rules {
         return action == FORWARD && front.terrain == LAVA ? Ending::LOST : Ending::NOT_YET;
     }
 
+    // The steps of a plan after which it has won, or NONE.
+    int steps_to_win(State state, const std::string& plan) const {
+        for (size_t played = 0; played < plan.size();)
+            if (Ending ending = step(state, plan[played++]); ending != Ending::NOT_YET)
+                return ending == Ending::WON ? int(played) : NONE;
+        return NONE;
+    }
+
+    // Whether it, or something inside it, has a part in a clause that is not done or fits a lock.
+    bool is_of_use(const State& state, int object) const {
+        const Object& it = task.objects[object];
+        if (it.roles & clauses.pending_roles(state.done())) return true;
+        for (int door = 0; it.shape == KEY && door < task.door_count(); door++)
+            if (task.doors[door].colour == it.colour && state.door(door) == LOCKED) return true;
+        return it.content != NONE && is_of_use(state, it.content);
+    }
+
+    void lift(State& state, int object) const {
+        bool is_watched = task.objects[object].roles & clauses.with(GO_TO) & ~state.done();
+        state.place(object, is_watched ? state.cell_of(object) | STALE : NOWHERE);
+    }
+
+    bool holds_key(const State& state, int door) const {
+        int held = state.hand();
+        return held != NONE && task.objects[held].shape == KEY && task.objects[held].colour == task.doors[door].colour;
+    }
+
+    static bool lists(const Clause& clause, int cell) {
+        return std::find(clause.cells.begin(), clause.cells.end(), cell) != clause.cells.end();
+    }
+
   private:
     std::vector<int> doors;
 
@@ -68,11 +99,6 @@ class Rules {
         }
     }
 
-    void lift(State& state, int object) const {
-        bool is_watched = task.objects[object].roles & clauses.with(GO_TO) & ~state.done();
-        state.place(object, is_watched ? state.cell_of(object) | STALE : NOWHERE);
-    }
-
     void drop(State& state, const Front& front) const {
         if (state.hand() != NONE && front.terrain == EMPTY && front.object == NONE) {
             state.place(state.hand(), front.cell);
@@ -90,11 +116,6 @@ class Rules {
         } else if (front.door != NONE && (state.door(front.door) != LOCKED || holds_key(state, front.door))) {
             state.set_door(front.door, state.door(front.door) == OPEN ? CLOSED : OPEN);
         }
-    }
-
-    bool holds_key(const State& state, int door) const {
-        int held = state.hand();
-        return held != NONE && task.objects[held].shape == KEY && task.objects[held].colour == task.doors[door].colour;
     }
 
     Ending judge(State& state, const Event& event) const {
@@ -157,9 +178,6 @@ class Rules {
         }
     }
 
-    static bool lists(const Clause& clause, int cell) {
-        return std::find(clause.cells.begin(), clause.cells.end(), cell) != clause.cells.end();
-    }
     bool is_target(int object, int index) const { return object != NONE && task.objects[object].roles >> index & 1; }
 
     bool faces_target(const State& state, int index) const {

@@ -11,7 +11,7 @@
 
 #include <tuple>
 
-#include "minigrid/distances.hpp"
+#include "minigrid/zones.hpp"
 
 namespace keyturn::minigrid {
 
@@ -23,10 +23,12 @@ class TourBound {
         : meter(meter), task(rules.task), clauses(rules.clauses), distances(distances), has_loose(has_loose),
           keys(meter, Phase(task).width()), values(meter), waypoints(meter), candidates(meter),
           uses(task.objects.size()), scratch(task) {
+        State start(task);
         for (int object = 0; object < task.object_count(); object++) {
             const Object& it = task.objects[object];
             uses[object] = it.roles | (it.shape == KEY ? key_use(it.colour) : 0);
             for (int rest = uses[object]; rest; rest &= rest - 1) shared_uses[lowest_bit(rest)] |= uses[object];
+            if (rules.is_of_use(start, object) || it.content != NONE || barrier_of(object)) objects.push_back(object);
         }
         if (!clauses.with(ENTER) || task.variant == MEMORY)
             for (int cell = 0; cell < task.cells(); cell++)
@@ -36,17 +38,25 @@ class TourBound {
     // Whether a goal cell can end the episode before the mission does.
     bool has_other_goals() const { return !other_goals.empty(); }
 
-    int phase_of(const State& state) {
+    int phase_count() const { return keys.count; }
+
+    // With `rooms`, objects may be in those. Such an object is loose from when the agent is in its room.
+    int phase_of(const State& state, const Zones* rooms = nullptr) {
+        if (rooms) entrances = &rooms->entrances;
         Phase& phase = scratch;
         std::fill(phase.words.begin(), phase.words.end(), 0);
         phase.set(DONE_CLAUSES, state.done());
         for (int door = 0; door < task.door_count(); door++)
             if (state.door(door) == LOCKED) phase.barred() |= barrier_bit(door);
-        for (int object = 0; object < task.object_count(); object++) {
+        for (int object : objects) {
             int cell = state.cell_of(object);
             if (cell == NOWHERE || cell == IN_BOX) continue;
+            if (is_room(cell & ~STALE) && (cell & STALE || cell == rooms->of(state.cell()))) {
+                phase.add(LOOSE, uses[object] & (cell & STALE ? clauses.with(GO_TO) : ~0));
+                continue;
+            }
             phase.set(CELLS + object, cell);
-            if (cell & STALE) continue;
+            if (cell & STALE || is_room(cell)) continue;
             if (cell == task.objects[object].cell) phase.barred() |= distances.barrier_at(cell);
             for (int inner = object; (inner = task.objects[inner].content) != NONE;) {
                 phase.set(CELLS + inner, cell);
@@ -99,14 +109,17 @@ class TourBound {
     ScopedTable keys;
     Vector<Value> values;
     Vector<Waypoint> waypoints, candidates;
+    std::vector<int> objects;           // those that can matter
     std::vector<int> uses;              // by object
     std::array<int, 16> shared_uses{};  // that an object with each use may have
     std::vector<int> other_goals;
+    const std::vector<Zones::Entrance>* entrances = nullptr;
     Phase scratch;
 
     // MiniGrid has six colours. Any that a user adds share one bit, which only weakens the bound.
     static int key_use(int colour) { return 2 * FULL << std::min(colour, 6); }
     Barriers barrier_of(int object) const { return distances.barrier_at(task.objects[object].cell); }
+    bool is_room(int place) const { return place >= task.cells() && place < STALE; }
     static uint64_t object_bit(int object) { return object < 64 ? bit(object) : 0; }
 
     void hold(Phase& phase, int object) const {
@@ -141,7 +154,7 @@ class TourBound {
         // With one use in hand, no other object is needed for it: this one is used, or becomes loose.
         int in_hand = count_bits(held) == 1 ? held & (clauses.with(PICK_UP) | clauses.with(PUT) | KEY_USES) : 0;
         int wanted = pending & ~phase.get(LOOSE) & ~in_hand;
-        for (int object = 0; object < task.object_count(); object++)
+        for (int object : objects)
             if (!(uses[object] & wanted) && !(barrier_of(object) & phase.barred())) {
                 phase.set(CELLS + object, NOWHERE);
                 phase.boxed() &= ~object_bit(object);
@@ -166,17 +179,31 @@ class TourBound {
             release(next);
             add_anywhere(draft, intern(next), 1);
         } else {
-            for (int object = 0; object < task.object_count(); object++) add_taking(draft, object);
+            for (int object : objects) add_taking(draft, object);
         }
         for (int active = clauses.active(done); active; active &= active - 1) add_clause(draft, lowest_bit(active));
         for (int needed = keys_needed(phase); needed; needed &= needed - 1) add_unlocking(draft, needed & -needed);
         for (int cell : other_goals) add_standing(draft, cell, NONE, 0);
+        if (entrances) add_entering(draft);
         return finish(draft);
+    }
+
+    void add_entering(Draft& draft) {
+        for (int object : objects) {
+            int room = draft.phase.get(CELLS + object);
+            if (!is_room(room)) continue;
+            Phase next = draft.phase;
+            next.set(CELLS + object, NOWHERE);
+            next.add(LOOSE, uses[object]);
+            int after = intern(next);
+            for (auto entrance : *entrances)
+                if (entrance.room == room) add_pose(draft, entrance.pose, after, 0);
+        }
     }
 
     void add_taking(Draft& draft, int object) {
         int cell = draft.phase.get(CELLS + object);
-        if (!is_on_grid(cell)) return;
+        if (!is_on_grid(cell) || is_room(cell)) return;
         Phase next = draft.phase;
         int cost = next.boxed() & object_bit(object) ? 2 : 1;
         next.boxed() &= ~object_bit(object);
@@ -287,8 +314,9 @@ class TourBound {
 
     template <class Visit>
     void for_cells(const Phase& phase, int role, Visit visit) const {
-        for (int object = 0; object < task.object_count(); object++)
-            if (task.objects[object].roles & role && phase.get(CELLS + object)) visit(phase.get(CELLS + object));
+        for (int object : objects)
+            if (int cell = phase.get(CELLS + object); task.objects[object].roles & role && cell && !is_room(cell))
+                visit(cell);
     }
 
     void add_facing(Draft& draft, int cell, int after, int cost) {
