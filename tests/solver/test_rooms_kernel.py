@@ -21,7 +21,7 @@ BITSETS_AT_ONCE = {"head_start": 0, "interval": 1, "word_ratio": 2**31 - 1}
 
 
 def searched(level, **tuning):
-    search = run(CegarSearch(RoomPuzzle(level).grid(Budget()), **tuning))
+    search = run(CegarSearch(RoomPuzzle(level).grid(Budget()), **{"ida_star": 0} | tuning))
     assert search.route is None or search.budget.lower <= len(search.route)
     return search.route
 
@@ -44,6 +44,7 @@ def test_every_search_is_exact(level):
     moves = least_moves(level)
     for route in (
         keyturn.solve(level).route,
+        searched(level, ida_star=5),
         searched(level, head_start=0, interval=1, word_ratio=0),
         searched(level, **BITSETS_AT_ONCE),
         searched(level, **CEGAR_ALONE),
@@ -57,6 +58,23 @@ def test_cegar_with_merged_states_agrees_with_astar(rng):
     level = winding(rng, rng.randint(5, 8), rng.randint(5, 8))
     astar, cegar = searched(level, head_start=10**9), searched(level, **CEGAR_ALONE, capacity=1)
     assert (cegar is None) if astar is None else keyturn.verify(level, cegar) == (True, len(astar), None, len(astar))
+
+
+@given(dice, st.sampled_from([10, 100, 10**5]))
+def test_ida_star_agrees_with_astar_whether_or_not_it_finishes(rng, expansions):
+    if rng.random() < 0.5:
+        level = winding(rng, rng.randint(4, 7), rng.randint(5, 7))
+    else:
+        height, width = rng.choice([(16, 3), (3, 16), (9, 9), (16, 16)])
+        level = keyturn.loads(text_of([rng.choices("ABCD", (8, 1, 6, 6), k=width) for _ in range(height)]))
+    astar, ida = searched(level), searched(level, ida_star=expansions)
+    assert (ida is None) if astar is None else keyturn.verify(level, ida) == (True, len(astar), None, len(astar))
+
+
+def test_a_capacity_may_be_doubled_past_the_range_of_an_int():
+    """If it overflowed, that cell would merge all its states, and no later round could remove the flaw."""
+    level = keyturn.loads(snake(1, runs=3, width=18, columns=2))
+    assert len(searched(level, **CEGAR_ALONE, capacity=2**31 - 1)) == len(searched(level, head_start=10**9))
 
 
 @given(dice)

@@ -33,8 +33,9 @@ class RoomPuzzle(LinearPuzzle):
         return RoomGrid(budget, self.codes, self.level.width, self.level.starts[0])
 
     def search(self, budget: Budget) -> Search | None:
-        grid = self.grid(budget)
-        if self.level.settings.goal != "exit" or grid.starts_on_exit():  # under all-keys, none is missing
+        level = self.level
+        grid = RoomGrid(budget, self.codes, level.width, level.starts[0])  # one call fewer counts on a tiny level
+        if level.settings.goal != "exit" or grid.starts_on_exit():  # under all-keys, none is missing
             return None
         return CegarSearch(grid)
 

@@ -8,6 +8,7 @@ The loop is not that of search/step_space.hpp, since it keeps every edge, and go
 """
 
 cdef int MAX_DOMINATORS = 256  # how many of a group's cheapest states are tested for dominance over a new one
+cdef int STATES_TO_A_SLOT = 16  # the last round's states for each slot of `recent`
 
 cdef enum:
     NONE = -1
@@ -24,6 +25,10 @@ cdef struct AbstractEdge:
     int previous  # into the same state, or NONE
     int cost  # 0 if it leads to a state that dominates its source
 
+cdef struct Dominator:
+    Signature signature
+    int node
+
 cdef struct StateGroup:  # the abstract states that share a local state
     int count  # of those that were expanded
     int first  # index in `dominators`
@@ -37,12 +42,14 @@ cdef class AbstractSearch:
     cdef LineAbstraction abstraction
     cdef const int* estimates
     cdef int shift  # of a row above a column, in a packed position
-    cdef StateTable states
+    cdef int width  # of a state, in words
+    cdef Array[uint64_t] states  # one for each node
+    cdef Array[uint64_t] recent  # by hash: the latest such state's hash, above its node plus one
     cdef Array[AbstractNode] nodes
     cdef Array[AbstractEdge] edges
     cdef Array[int] exits  # the goal nodes, cheapest first
     cdef Array[StateGroup] groups
-    cdef Array[uint64_t] dominators  # copies of each group's cheapest states, side by side, each followed by its node
+    cdef Array[Dominator] dominators  # each group's cheapest states, side by side
     cdef Array[uint64_t] departed, successor
     cdef Buckets open_list
     cdef int current_cost
@@ -54,17 +61,27 @@ cdef class AbstractSearch:
         self.budget = abstraction.budget
         while self.grid.stride >> self.shift:
             self.shift += 1
-
-    cdef int begin(self, const int* estimates) except -1 nogil:
-        self.estimates = estimates
-        self.states.open(&self.budget.meter, 1 + 2 * self.abstraction.words)
+        # These keep their memory from round to round, which saves the page faults.
+        self.states.open(&self.budget.meter.arena)
         self.nodes.open(&self.budget.meter.arena)
         self.edges.open(&self.budget.meter.arena)
         self.dominators.open(&self.budget.meter.arena)
+
+    cdef int begin(self, const int* estimates) except -1 nogil:
+        self.estimates = estimates
+        self.width = 1 + 2 * self.abstraction.words
+        cdef int64_t slots = 256
+        while slots * STATES_TO_A_SLOT < max(self.nodes.size, 16 * self.grid.cells.size):
+            slots *= 2
+        self.recent.open(&self.budget.meter.arena, slots)
+        self.states.clear()
+        self.nodes.clear()
+        self.edges.clear()
+        self.dominators.clear()
         self.exits.open(&self.budget.meter.arena)
         self.groups.open(&self.budget.meter.arena, 4 * self.grid.cells.size)
-        self.departed.open(&self.budget.meter.arena, self.states.width)
-        self.successor.open(&self.budget.meter.arena, self.states.width)
+        self.departed.open(&self.budget.meter.arena, self.width)
+        self.successor.open(&self.budget.meter.arena, self.width)
         self.open_list.open(&self.budget.meter.arena)
         self.current_cost, self.least_totals[0], self.least_totals[1] = 0, FAR, FAR
         return self.generate_start()
@@ -114,7 +131,7 @@ cdef class AbstractSearch:
         cdef StateGroup* group = &self.groups[self.nodes[node].local]
         if node == group.merged - 1:
             return True
-        cdef int dominator = self.find_dominator(group, self.states.at(node))
+        cdef int dominator = self.find_dominator(group, self.state(node), MAX_DOMINATORS)
         if dominator != NONE:
             return self.add_edge(node, dominator, 0)
         cdef int capacity = self.abstraction.capacity_of(self.nodes[node].local >> 2)
@@ -123,40 +140,37 @@ cdef class AbstractSearch:
         self.add_to_group(group, node, capacity)
         return True
 
-    cdef inline int find_dominator(self, const StateGroup* group, const uint64_t* state) noexcept nogil:
-        """The node of an expanded state that dominates this one, or NONE."""
-        cdef int width = self.states.width, _
-        cdef const uint64_t* other = self.dominators.data + <int64_t>group.first * (width + 1)
-        for _ in range(min(group.count, MAX_DOMINATORS)):
-            if not constrains_more(other + 1, state + 1) and self.dominates(other, state):  # most fail the first test
-                return other[width]
-            other += width + 1
+    cdef inline int find_dominator(self, const StateGroup* group, const uint64_t* state, int most) noexcept nogil:
+        """The node of one of a group's first expanded states that dominates this one, or NONE."""
+        cdef Signature own = signature_of(state, self.width)
+        cdef const Dominator* other = self.dominators.data + group.first
+        cdef int _
+        for _ in range(min(group.count, most)):
+            if may_dominate(other.signature, own) and self.dominates(self.state(other.node), state):
+                return other.node
+            other += 1
         return NONE
 
     cdef inline int add_to_group(self, StateGroup* group, int node, int capacity) except -1 nogil:
-        cdef int width = self.states.width
         if group.count == 0:
-            group.first = self.dominators.size // (width + 1)
-            self.dominators.extend(min(capacity, MAX_DOMINATORS) * (width + 1))
+            group.first = self.dominators.size
+            self.dominators.extend(min(capacity, MAX_DOMINATORS))
         if group.count < MAX_DOMINATORS:
-            memcpy(self.dominator(group.first + group.count), self.states.at(node), width * sizeof(uint64_t))
-            self.dominator(group.first + group.count)[width] = node
+            self.dominators[group.first + group.count].signature = signature_of(self.state(node), self.width)
+            self.dominators[group.first + group.count].node = node
         group.count += 1
         return 0
-
-    cdef inline uint64_t* dominator(self, int index) noexcept nogil:
-        return &self.dominators[<int64_t>index * (self.states.width + 1)]
 
     cdef int merge(self, int node) except -1 nogil:
         """Relax a full group's merged state to dominate one more. Return whether that one is now the merged state."""
         cdef StateGroup* group = &self.groups[self.nodes[node].local]
         cdef int merged = group.merged - 1
-        if merged == NONE or self.dominates(self.states.at(node), self.states.at(merged)):
+        if merged == NONE or self.dominates(self.state(node), self.state(merged)):
             group.merged = node + 1
             return True
-        if self.dominates(self.states.at(merged), self.states.at(node)):
+        if self.dominates(self.state(merged), self.state(node)):
             return self.add_edge(node, merged, 0)
-        self.join(self.states.at(merged), self.states.at(node))
+        self.join(self.state(merged), self.state(node))
         group.merged = self.generate(self.nodes[node].local, self.nodes[node].cost, node) + 1
         return False
 
@@ -169,7 +183,7 @@ cdef class AbstractSearch:
             one.far_row = min(rounded(one.far_row, one.row), self.grid.height)
             one.far_column = min(rounded(one.far_column, one.column), self.grid.width)
         self.successor[0] = self.pack(one)
-        for word in range(1, self.states.width, 2):
+        for word in range(1, self.width, 2):
             self.successor[word] = first[word] & second[word] & ~(first[word + 1] ^ second[word + 1])
             self.successor[word + 1] = first[word + 1] & self.successor[word]
 
@@ -179,7 +193,7 @@ cdef class AbstractSearch:
         States are expanded in order of cost, so one that is already there costs no more, and can replace the other.
         """
         cdef int word
-        for word in range(1, self.states.width, 2):
+        for word in range(1, self.width, 2):
             if constrains_more(state + word, other + word):
                 return False
         cdef AbstractPosition one = self.unpack(state[0]), another = self.unpack(other[0])
@@ -221,12 +235,12 @@ cdef class AbstractSearch:
 
     cdef inline AbstractPosition depart(self, int node, int direction, int local) noexcept nogil:
         """Set `departed` to the state's lines after any press, and return the position one step on."""
-        cdef const uint64_t* state = self.states.at(node)
+        cdef const uint64_t* state = self.state(node)
         cdef AbstractPosition position = self.unpack(state[0])
         cdef LineSlot row = self.abstraction.slot_of(ROW, position.row)
         cdef LineSlot column = self.abstraction.slot_of(COLUMN, position.column)
         cdef int word
-        for word in range(1, self.states.width):
+        for word in range(1, self.width):
             self.departed[word] = state[word]
         set_known(self.departed.data, row, local >> 1 & 1)
         set_known(self.departed.data, column, local & 1)
@@ -251,23 +265,50 @@ cdef class AbstractSearch:
             state[1 + 2 * word] = self.departed[1 + 2 * word]
             state[1 + 2 * word] &= self.abstraction.tracked(local >> 2, position.row, position.column, word)
             state[2 + 2 * word] = self.departed[2 + 2 * word] & state[1 + 2 * word]
-        if here.merged and self.dominates(self.states.at(here.merged - 1), state):
+        if here.merged and self.dominates(self.state(here.merged - 1), state):
             return self.add_edge(node, here.merged - 1, cost - self.nodes[node].cost)
-        if here.count and self.dominates(self.dominator(here.first), state):
-            return self.add_edge(node, self.dominator(here.first)[self.states.width], cost - self.nodes[node].cost)
+        cdef int dominator = self.find_dominator(here, state, 1)
+        if dominator != NONE:
+            return self.add_edge(node, dominator, cost - self.nodes[node].cost)
         return self.generate(local, cost, node)
 
     cdef inline int generate(self, int local, int cost, int parent) except -1 nogil:
         """Record an edge into the state in `successor`, and return its node."""
-        cdef int node = self.states.add(self.successor.data)
-        if self.states.fresh:
-            self.nodes.push(AbstractNode(FAR, local, NONE, NONE))
+        cdef int node = self.node_of_successor(local)
         if cost < self.nodes[node].cost:
             self.nodes[node].cost, self.nodes[node].parent = cost, parent
             self.open_list.push(cost, node)
         if parent != NONE:
             self.add_edge(parent, node, cost - self.nodes[parent].cost)
         return node
+
+    cdef inline int node_of_successor(self, int local) except -1 nogil:
+        """A state is nearly always met again within a few costs, so a small table that forgets finds most of them, and
+        stays in the processor's cache. A second node for a state does no harm: the first dominates it."""
+        cdef const uint64_t* state = self.successor.data
+        cdef uint64_t mixed = 0, differences = 0
+        cdef int word
+        for word in range(self.width):
+            mixed = (mixed ^ mixed >> 32 ^ state[word]) * 0x9E3779B97F4A7C15ULL
+        mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL >> 32
+        cdef uint64_t* slot = &self.recent[mixed & self.recent.size - 1]
+        cdef int node = <int><uint32_t>slot[0] - 1
+        if slot[0] >> 32 == mixed and node != NONE:
+            for word in range(self.width):
+                differences |= self.state(node)[word] ^ state[word]
+            if not differences:
+                return node
+        if self.nodes.size == INT_MAX:
+            raise MemoryError
+        self.nodes.push(AbstractNode(FAR, local, NONE, NONE))
+        cdef uint64_t* stored = self.states.extend(self.width)
+        for word in range(self.width):
+            stored[word] = state[word]
+        slot[0] = mixed << 32 | self.nodes.size
+        return self.nodes.size - 1
+
+    cdef inline uint64_t* state(self, int node) noexcept nogil:
+        return &self.states[<int64_t>node * self.width]
 
     cdef inline int add_edge(self, int source, int target, int cost) except -1 nogil:
         self.edges.push(AbstractEdge(source, self.nodes[target].last_edge, cost))

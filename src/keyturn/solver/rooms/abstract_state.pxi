@@ -11,6 +11,9 @@ are turned.
 cdef struct AbstractPosition:  # where a state stands, and the furthest row and column that may be turned
     int row, column, far_row, far_column
 
+cdef struct Signature:  # the lines that a state knows to have each value, with all its words laid over one another
+    uint64_t unturned, turned
+
 
 cdef inline void set_known(uint64_t* state, LineSlot slot, bint turned) noexcept nogil:
     state[1 + 2 * slot.word] |= slot.bit
@@ -31,6 +34,20 @@ cdef inline int possible_values(const uint64_t* state, AbstractPosition there, L
 cdef inline bint constrains_more(const uint64_t* lines, const uint64_t* others) noexcept nogil:
     """Whether one word of a state knows a line that the other's does not know, or gives another value."""
     return lines[0] & (~others[0] | lines[1] ^ others[1]) != 0
+
+
+cdef inline Signature signature_of(const uint64_t* state, int width) noexcept nogil:
+    cdef Signature signature = Signature(0, 0)
+    cdef int word
+    for word in range(1, width, 2):
+        signature.unturned |= state[word] & ~state[word + 1]
+        signature.turned |= state[word + 1]
+    return signature
+
+
+cdef inline bint may_dominate(Signature one, Signature other) noexcept nogil:
+    """False only if the first state knows something that the other does not."""
+    return not (one.unturned & ~other.unturned | one.turned & ~other.turned)
 
 
 cdef inline int rounded(int far, int own) noexcept nogil:

@@ -8,7 +8,8 @@ number modulo 32 * words, so a set moves from cell to cell without shifting, and
 """
 
 cdef int NEVER = -1
-cdef int MAX_DOUBLINGS = 28  # more states than any memory holds
+cdef int MAX_DOUBLINGS = 30
+cdef int64_t MAX_CAPACITY = INT_MAX  # more states than any memory holds
 cdef int MERGE_MARGIN = 4  # cells before a faulty merge that get more capacity too, or it would recur one cell earlier
 
 
@@ -161,7 +162,7 @@ cdef class LineAbstraction:
 
     cdef inline int capacity_of(self, int cell) noexcept nogil:
         """How many states each local state of the cell keeps apart, before it merges the rest."""
-        return self.base_capacity << self.doublings[cell]
+        return <int>min(<int64_t>self.base_capacity << self.doublings[cell], MAX_CAPACITY)
 
     cdef inline LineSlot slot_of(self, int half, int line) noexcept nogil:
         return LineSlot(line >> 5 & self.words - 1, bit(half + (line & 31)))

@@ -11,6 +11,7 @@ once the others have done as much work as that will take.
 """
 
 cdef enum:  # only speed depends on these
+    IDA_STAR = 1000  # expansions, on a small grid
     TINY_LINES = 16  # up to 8x8, even a hard level has too few states to be worth an abstraction
     TINY_HEAD_START = 15_000  # expansions of plain A* before the first round
     SMALL_HEAD_START = 500  # up to 16x16: enough for an easy level, and little lost on a hard one
@@ -31,10 +32,11 @@ cdef enum:  # only speed depends on these
 
 @cython.final
 cdef class CegarSearch(Search):
-    """Plain A* has a `head_start` of so many expansions, and then a turn after each `interval` of abstract states.
+    """On a small grid, IDA* first gets `ida_star` expansions. Plain A* has a `head_start` of so many, and then a turn
+    after each `interval` of abstract states.
 
     `capacity` is that of an unrefined cell. An expansion counts as `word_ratio` words of the bitset search. Tests
-    change all four, so that small grids run the code for large ones.
+    change all five, so that small grids run the code for large ones.
     """
 
     cdef RoomGrid grid
@@ -45,22 +47,22 @@ cdef class CegarSearch(Search):
     cdef AbstractPaths abstract_paths
     cdef BitsetBfs bitset_bfs
     cdef int64_t head_start, word_ratio
-    cdef int capacity, interval
+    cdef int ida_star, capacity, interval
     cdef int astar_turn  # its expansions after each interval
     cdef int steps  # the fewest steps to an exit, if turning were free
     cdef Array[int] estimates  # for each local state; admissible for every route that beats the best
     cdef Array[RoomStep] path
     cdef Array[char] letters
 
-    def __init__(self, RoomGrid grid, *, head_start=None, int capacity=CAPACITY, int interval=INTERVAL,
-                 int word_ratio=WORD_RATIO):
+    def __init__(self, RoomGrid grid, *, int ida_star=IDA_STAR, head_start=None, int capacity=CAPACITY,
+                 int interval=INTERVAL, int word_ratio=WORD_RATIO):
         self.grid = grid
         self.budget = grid.budget
-        self.astar = LineAStar(grid)
         if head_start is None and grid.height + grid.width <= TINY_LINES:
             head_start = TINY_HEAD_START
         elif head_start is None:
             head_start = SMALL_HEAD_START if grid.is_small() else 0
+        self.ida_star = ida_star if grid.is_small() else 0
         self.head_start = head_start
         self.capacity = capacity
         self.interval = interval
@@ -73,6 +75,12 @@ cdef class CegarSearch(Search):
         if self.steps == FAR:
             return 0
         self.budget.bounds.raise_lower(self.steps)
+        if self.ida_star:
+            run_ida_star(self, self.grid, self.estimates.data, self.ida_star)
+        if not self.has_gap():
+            return 0
+        with gil:  # most tiny levels never come here
+            self.astar = LineAStar(self.grid)
         self.letters.open(&self.budget.meter.arena)
         self.astar.begin(&self.estimates)
         self.run_astar(self.head_start)
@@ -116,7 +124,7 @@ cdef class CegarSearch(Search):
         self.abstraction.base_capacity = min(self.capacity, FIRST_CAPACITY)
         while self.has_gap():
             self.search_and_refine(ABSTRACT_WINDOW if last_size else 0)
-            size = self.abstract_search.states.count
+            size = self.abstract_search.nodes.size
             self.abstraction.grow_capacity(2 if size < last_size * SLOW_GROWTH_PERCENT // 100 else 1)
             self.abstraction.base_capacity, last_size = self.capacity, size
             credit += size
@@ -147,7 +155,7 @@ cdef class CegarSearch(Search):
 
     cdef int refine(self) except -1 nogil:
         """Offer some abstract paths as routes, rule out their flaws, and update the heuristic."""
-        cdef int samples = MIN_SAMPLES + self.abstract_search.states.count // self.budget.bounds.lower, sample, slack
+        cdef int samples = MIN_SAMPLES + self.abstract_search.nodes.size // self.budget.bounds.lower, sample, slack
         for sample in range(min(samples, MAX_SAMPLES)):
             if not self.has_gap():
                 return 0

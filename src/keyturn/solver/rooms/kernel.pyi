@@ -28,6 +28,7 @@ class CegarSearch(Search):
         self,
         grid: RoomGrid,
         *,
+        ida_star: int = ...,
         head_start: int | None = None,
         capacity: int = ...,
         interval: int = ...,
