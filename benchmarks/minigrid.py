@@ -22,11 +22,15 @@ SECONDS = 2
 
 
 def _known() -> dict[str, dict[int, int]]:
-    """The fewest steps, or -1, by id and seed."""
+    """The fewest steps, or -1, by id and seed. minigrid 3.4 has retired four of the ids."""
+    import gymnasium
+    import minigrid  # noqa: F401
+
     known: dict[str, dict[int, int]] = defaultdict(dict)
     with (HERE / "minigrid.tsv").open() as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            known[row["id"]][int(row["seed"])] = int(row["optimal"])
+            if row["id"] in gymnasium.registry:
+                known[row["id"]][int(row["seed"])] = int(row["optimal"])
     return known
 
 

@@ -15,6 +15,8 @@ COLOURS = ["red", "blue"]
 
 
 def started(name, seed=0, **options):
+    """minigrid 3.4 has replaced some ids by their next versions."""
+    name = name if name in gymnasium.registry else name.replace("-v0", "-v1")
     env = gymnasium.make(name, disable_env_checker=True, **options)
     env.reset(seed=seed)
     return env
@@ -148,23 +150,30 @@ def random_layout(rng, *, size=(7, 5), objects=3, steps=40, babyai=False):
         env.instrs.reset_verifier(env)
     else:
         target = rng.choice([*things, *(thing.contains for thing in things if thing.contains)])
-        vars(env).update(_MISSIONS[kind](target, doors, free))
+        vars(env).update(_MISSIONS[kind](target, doors, free, rng.choice(things)))
     return env
 
 
 _MISSIONS = {
-    envs.EmptyEnv: lambda target, doors, free: {},
-    envs.UnlockEnv: lambda target, doors, free: {"door": doors[0]},
-    envs.KeyCorridorEnv: lambda target, doors, free: {"obj": target},
-    envs.FetchEnv: lambda target, doors, free: {"targetType": target.type, "targetColor": target.color},
-    envs.GoToObjectEnv: lambda target, doors, free: {"target_pos": target.cur_pos or doors[0].cur_pos},
-    envs.PutNearEnv: lambda target, doors, free: {
+    envs.EmptyEnv: lambda target, doors, free, other: {},
+    envs.UnlockEnv: lambda target, doors, free, other: {"door": doors[0]},
+    envs.KeyCorridorEnv: lambda target, doors, free, other: {"obj": target},
+    envs.FetchEnv: lambda target, doors, free, other: {"targetType": target.type, "targetColor": target.color},
+    envs.GoToDoorEnv: lambda target, doors, free, other: {"target_pos": doors[0].cur_pos},
+    envs.GoToObjectEnv: lambda target, doors, free, other: {
+        "target_pos": target.cur_pos or free[0],
+        "targetType": target.type,
+        "target_color": target.color,
+    },
+    envs.PutNearEnv: lambda target, doors, free, other: {
         "move_type": target.type,
         "moveColor": target.color,
-        "target_pos": free[0],
+        "target_pos": other.cur_pos,
+        "target_type": (other.contains or other).type,
+        "target_color": (other.contains or other).color,
     },
-    envs.RedBlueDoorEnv: lambda target, doors, free: {"red_door": doors[0], "blue_door": doors[1]},
-    envs.MemoryEnv: lambda target, doors, free: {"success_pos": free[0], "failure_pos": free[1]},
+    envs.RedBlueDoorEnv: lambda target, doors, free, other: {"red_door": doors[0], "blue_door": doors[1]},
+    envs.MemoryEnv: lambda target, doors, free, other: {"success_pos": free[0], "failure_pos": free[1]},
 }
 
 

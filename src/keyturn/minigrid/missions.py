@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+import minigrid
 from minigrid import envs
+from minigrid.core.world_object import WorldObj
 from minigrid.envs.babyai.core.roomgrid_level import RoomGridLevel
 from minigrid.envs.obstructedmaze import ObstructedMazeEnv
 from minigrid.minigrid_env import MiniGridEnv
@@ -14,6 +16,15 @@ from keyturn.minigrid.layout import Layout
 from keyturn.minigrid.task import Clause, Task, UnsupportedError
 
 Reader = Callable[[Any, Layout], None]
+
+# Up to 3.3, GoToObject and PutNear go by the cell on which their target was at reset, whatever has become of it.
+_SEES_TARGETS = not minigrid.__version__.startswith("3.3.")
+
+
+def _described(layout: Layout, type: str, colour: str) -> list[WorldObj]:
+    if type not in ("key", "ball", "box"):
+        raise UnsupportedError(f"its mission names a {type}, where only a key, ball or box may be")
+    return [each for each in layout.objects if (each.type, each.color) == (type, colour)]
 
 
 def _end(task: Task, *, won: bool, lost: bool = False) -> None:
@@ -42,7 +53,7 @@ def _pick_up(env: Any, layout: Layout) -> None:
 
 
 def _fetch(env: Any, layout: Layout) -> None:
-    targets = [each for each in layout.objects if (each.type, each.color) == (env.targetType, env.targetColor)]
+    targets = _described(layout, env.targetType, env.targetColor)
     layout.give_role(targets, 1)
     layout.task.clauses.append(Clause(t.PICK_UP, False, True, []))
     _end(layout.task, won=env.carrying in targets, lost=env.carrying not in [None, *targets])
@@ -53,11 +64,23 @@ def _declare(env: Any, layout: Layout) -> None:
     layout.task.clauses.append(Clause(t.DECLARE, False, True, cells))
 
 
+def _declare_by_object(env: Any, layout: Layout) -> None:
+    things, width = env.grid.grid, layout.width
+    border = things[:width] + things[-width:] + things[::width] + things[width - 1 :: width]
+    if not all(thing is not None and thing.type == "wall" for thing in border):
+        raise UnsupportedError("its border has a gap, from which `done` may look outside the grid")
+    layout.give_role(_described(layout, env.targetType, env.target_color), 1)
+    layout.task.clauses.append(Clause(t.DECLARE, False, True, []))
+
+
 def _put_near(env: Any, layout: Layout) -> None:
-    layout.give_role([each for each in layout.objects if (each.type, each.color) == (env.move_type, env.moveColor)], 1)
+    layout.give_role(_described(layout, env.move_type, env.moveColor), 1)
     centre = layout.cell_at(env.target_pos)
     square = [centre + row * layout.stride + column for row in (-1, 0, 1) for column in (-1, 0, 1)]
     layout.task.variant = t.PUT_NEAR
+    if _SEES_TARGETS:
+        layout.give_role(_described(layout, env.target_type, env.target_color), 1 << t.MOST_CLAUSES)
+        layout.task.anchor_cell = centre
     layout.task.clauses.append(Clause(t.PUT, False, True, layout.with_terrain(t.EMPTY, square)))
 
 
@@ -86,7 +109,7 @@ READERS: dict[type, Reader] = {  # by the class that defines `step`
     ObstructedMazeEnv: _pick_up,
     envs.FetchEnv: _fetch,
     envs.GoToDoorEnv: _declare,
-    envs.GoToObjectEnv: _declare,
+    envs.GoToObjectEnv: _declare_by_object if _SEES_TARGETS else _declare,
     envs.PutNearEnv: _put_near,
     envs.RedBlueDoorEnv: _red_then_blue,
     envs.MemoryEnv: _memory,

@@ -42,6 +42,7 @@ class Task:
     done: int = 0  # a bit for each clause
     variant: int = STANDARD
     losing_cell: int = NONE
+    anchor_cell: int = NONE
     objects: list[list[int]] = field(default_factory=list)  # shape, colour, cell, content, roles
     doors: list[list[int]] = field(default_factory=list)  # colour, cell, state, roles
     clauses: list[Clause] = field(default_factory=list)

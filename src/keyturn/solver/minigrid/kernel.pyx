@@ -27,7 +27,7 @@ cdef extern from "minigrid/planner.hpp" namespace "keyturn::minigrid" nogil:
     cdef struct Task:
         int stride
         string terrain
-        int cell, heading, hand, done, steps_left, variant, losing_cell
+        int cell, heading, hand, done, steps_left, variant, losing_cell, anchor_cell
         vector[Object] objects
         vector[Door] doors
         vector[Clause] clauses
@@ -52,6 +52,7 @@ cdef class CompiledTask:
         self.task.cell, self.task.heading, self.task.hand = task.cell, task.heading, task.hand
         self.task.done, self.task.steps_left = task.done, task.steps_left
         self.task.variant, self.task.losing_cell = task.variant, task.losing_cell
+        self.task.anchor_cell = task.anchor_cell
         for shape, colour, cell, content, roles in task.objects:
             self.task.objects.push_back(Object(shape, colour, cell, content, roles))
         for colour, cell, state, roles in task.doors:

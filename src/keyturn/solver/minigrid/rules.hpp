@@ -153,7 +153,9 @@ class Rules {
         const Front& front = event.front;
         switch (clause.verb) {
             case ENTER: return lists(clause, state.cell()) && (event.action == FORWARD || task.variant == MEMORY);
-            case DECLARE: return event.action == DONE && lists(clause, state.cell());
+            case DECLARE:
+                return event.action == DONE &&
+                       (lists(clause, state.cell()) || is_beside(state, state.cell(), 1 << index));
             case GO_TO: return faces_target(state, index);
             case OPEN_DOOR:
                 return event.action == TOGGLE && front.door != NONE && task.doors[front.door].roles >> index & 1 &&
@@ -161,7 +163,7 @@ class Rules {
             case PICK_UP: return event.action == PICKUP && event.held == NONE && is_target(state.hand(), index);
             default:
                 return event.action == DROP && state.hand() == NONE && is_target(event.held, index) &&
-                       (lists(clause, front.cell) || is_by_anchor(state, index, front.cell));
+                       is_place_for(state, index, front.cell);
         }
     }
 
@@ -187,12 +189,21 @@ class Rules {
         return lists(task.clauses[index], cell);
     }
 
-    bool is_by_anchor(const State& state, int index, int cell) const {
-        for (int heading = 0; heading < 4; heading++) {
-            int beside = task.ahead(cell, heading), object = is_on_grid(beside) ? state.object_at(beside) : NONE;
-            if (object != NONE && task.objects[object].roles & anchor_role(index)) return true;
-        }
+    bool is_place_for(const State& state, int index, int cell) const {
+        bool is_listed = lists(task.clauses[index], cell);
+        if (task.anchor_cell != NONE) return is_listed && has_role_on(state, task.anchor_cell, anchor_role(index));
+        return is_listed || is_beside(state, cell, anchor_role(index));
+    }
+
+    bool is_beside(const State& state, int cell, int role) const {
+        for (int heading = 0; heading < 4; heading++)
+            if (has_role_on(state, task.ahead(cell, heading), role)) return true;
         return false;
+    }
+
+    bool has_role_on(const State& state, int cell, int role) const {
+        int object = is_on_grid(cell) ? state.object_at(cell) : NONE;
+        return object != NONE && task.objects[object].roles & role;
     }
 };
 

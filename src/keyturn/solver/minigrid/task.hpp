@@ -49,6 +49,7 @@ struct Task {
     std::string terrain;  // a Terrain for each cell
     int cell, heading, hand, done, steps_left;
     int variant, losing_cell;
+    int anchor_cell;  // unless it is NONE, only a listed cell counts for putting, and only while an anchor lies on this
     std::vector<Object> objects;
     std::vector<Door> doors;
     std::vector<Clause> clauses;

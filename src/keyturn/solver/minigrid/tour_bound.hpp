@@ -245,6 +245,10 @@ class TourBound {
         Phase next = draft.phase;
         if (clause.verb == ENTER || clause.verb == DECLARE) {
             for (int cell : clause.cells) add_standing(draft, cell, NONE, clause.verb == DECLARE);
+            if (draft.phase.get(LOOSE) >> index & 1) draft.anywhere = std::min(draft.anywhere, 1);
+            for_cells(draft.phase, 1 << index, [&](int cell) {
+                for (int heading = 0; heading < 4; heading++) add_standing(draft, task.ahead(cell, heading), NONE, 1);
+            });
         } else if (clause.verb == GO_TO) {
             complete(next, 1 << index);
             int after = intern(next);
