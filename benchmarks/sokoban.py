@@ -11,17 +11,14 @@ import keyturn
 from benchmarks.harness import BUILD, Row, require
 
 LEVELS = BUILD / "Sokoban/3rdParty/Levels/Sasquatch.txt"
-YASS = BUILD / "YASS/app/src/main/jni-pascal/YASS.pas"
+YASS = BUILD / "YASS/YASS"  # see the method
 SECONDS = 2
 
 
 def _routes_of_yass(levels: Path) -> int:
-    """Its source is set up as a plug-in, so a copy is made a console program."""
     with TemporaryDirectory() as folder:
-        Path(folder, YASS.name).write_bytes(b"{$DEFINE CONSOLE_APPLICATION}" + YASS.read_bytes())
-        subprocess.run(["fpc", "-O3", "-FaSysUtils", YASS.name], cwd=folder, capture_output=True, check=True)
         shutil.copy(levels, folder)  # it writes its routes beside the levels
-        words = [str(Path(folder, "YASS")), levels.name, "-maxtime", str(SECONDS), "-prompt", "no"]
+        words = [str(YASS), levels.name, "-maxtime", str(SECONDS), "-prompt", "no"]
         report = subprocess.run(words, cwd=folder, input=b"", capture_output=True, check=True).stdout
     return int(re.findall(rb"Solved: (\d+)", report)[-1])
 
@@ -42,7 +39,7 @@ def sasquatch() -> Iterator[Row]:
     measured = f"{routes} of {len(levels)} with a route, {proved} proved"
     yield Row(what, measured, "26 and 11", routes >= 26 and proved >= 11)
     what = "Sasquatch: levels with a route, against YASS"
-    if not (YASS.exists() and shutil.which("fpc")):
+    if not YASS.exists():
         yield Row(what, "skipped: see the method")
         return
     theirs = _routes_of_yass(LEVELS)

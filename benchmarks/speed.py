@@ -66,7 +66,7 @@ def rooms_judge() -> Iterator[Row]:
     name = "boj1473" if texts else "boj1473 (generated)"
     races = _races("rooms", texts or standins.judge_rooms())
     rows = [
-        versus(f"{name}: all {len(races)} cases", *totals(races), 15),
+        versus(f"{name}: all {len(races)} cases", *totals(races), 19),
         versus(f"{name}: slowest against slowest", *map(max, zip(*races, strict=True)), 200),
     ]
     yield from (row if texts else row._replace(target="", met=None) for row in rows)  # they are for the judge's cases
@@ -85,7 +85,7 @@ def start_up() -> Iterator[Row]:
     pairs = [(once([*COMMAND, "solve"]), once([sys.executable, "-c", "pass"])) for _ in range(30)]
     ours, bare = map(min, zip(*pairs, strict=True))
     measured = f"{ours / bare:.1f} times ({duration(ours)} against {duration(bare)})"
-    yield Row("the whole command, against `python -c pass`", measured, "at most 4 times", ours / bare <= 4)
+    yield Row("the whole command, against `python -c pass`", measured, "at most 2 times", ours / bare <= 2)
 
 
 def keys_big() -> Iterator[Row]:
@@ -102,4 +102,4 @@ def many() -> Iterator[Row]:
     ]
     require(all(together[0] == alone[0] for together, alone in runs), "solve_many differs from solve")
     together, alone = (min(seconds for _, seconds in side) for side in zip(*runs, strict=True))
-    yield versus(f"`solve_many` on {cores()} cores: keys-judge 100 times over", together, alone, 1.6)
+    yield versus(f"`solve_many` on {cores()} cores: keys-judge 100 times over", together, alone, 1.7)

@@ -8,28 +8,24 @@
 import sys
 
 # `python -m keyturn` puts the working directory first on the path, where a stray json.py would then be run.
-# `__main__` would be too late to remove it: this file's imports come first.
 if sys.argv[:1] == ["-m"] and not sys.flags.safe_path and sys.orig_argv[-len(sys.argv)] in ("keyturn", "-mkeyturn"):
     del sys.path[0]
 
-from typing import TYPE_CHECKING
-
-from keyturn.api import on_demand
-from keyturn.formats.options import LevelWarning
-from keyturn.formats.read import load, load_all, loads
-from keyturn.model.level import Level
-from keyturn.model.result import Result
-from keyturn.solver import solve
-from keyturn.support.errors import LevelError
-
+TYPE_CHECKING = False  # importing `typing` would double the time that the command takes on a judge's level
 if TYPE_CHECKING:
     from keyturn.checker import Bypass, KeyWorth, Report, SoftLock, check
+    from keyturn.formats.options import LevelWarning
+    from keyturn.formats.read import load, load_all, loads
     from keyturn.formats.writer import dumps
     from keyturn.generator import generate
+    from keyturn.model.level import Level
+    from keyturn.model.result import Result
     from keyturn.model.state import STEPS, Grid, Illegal, State
     from keyturn.render import to_html, to_svg
     from keyturn.rules.replay import Verdict, verify
     from keyturn.solver.many import solve_many
+    from keyturn.solver.single import solve
+    from keyturn.support.errors import LevelError
 
 __version__ = "0.2.0"
 __all__ = [
@@ -61,7 +57,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    return on_demand(name)
+    from keyturn.api import on_demand
+
+    globals()[name] = found = on_demand(name)
+    return found
 
 
 def __dir__() -> list[str]:

@@ -79,7 +79,7 @@ def test_version(run):
 
 
 def test_solve_loads_nothing_that_it_does_not_need():
-    program = "import sys; from keyturn.cli import main; main(['solve']); print(*sys.modules)"
+    program = "import sys; from keyturn.cli import main; main(['solve', '-']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], input=KEYS, text=True, capture_output=True).stdout.split()
     assert loaded[0] == "6"
     heavy = {"rich", "json", "tomllib", "dataclasses", "concurrent", "shutil", "keyturn.checker"}

@@ -111,7 +111,7 @@ def test_the_reports_of_check(call, tmp_path):
         for line in [
             "FAIL -",
             "cost 6, in 3 moves (par is 5, but it costs 6)",
-            "solution wins in 3 moves, at a cost of 6",
+            "solution wins in 3 moves, at a cost of 6, which is optimal",
             "soft-lock the move L leaves no way to win (at goes from 2 to 1; goal goes from 3 to -1)",
             "in 3 moves, at a cost of 6: RRL",
         ]

@@ -207,7 +207,7 @@ def test_an_internal_fault_is_not_reported_as_bad_input(monkeypatch, capsys, exa
     from keyturn.cli import main
 
     monkeypatch.setattr("keyturn.rules.replay.Replay.verdict", lambda *_: keyturn.Verdict(False, 0, "it fails"))
-    assert main(["solve", str(examples / "vault.in")]) == 70
+    assert main(["solve", "--json", str(examples / "vault.in")]) == 70
     assert "internal error" in capsys.readouterr().err
 
 

@@ -42,9 +42,9 @@ from keyturn.rules.replay import Replay, rules_of
 from keyturn.solver.dispatch import puzzle_of
 from keyturn.solver.general import GeneralPuzzle
 from keyturn.solver.general.kernel import RouteSearch
-from keyturn.solver.keys import KeyPuzzle
+from keyturn.solver.keys.puzzle import KeyPuzzle
 from keyturn.solver.puzzle import run
-from keyturn.solver.rooms import RoomPuzzle
+from keyturn.solver.rooms.puzzle import RoomPuzzle
 from keyturn.solver.search.budget import Budget
 from keyturn.task.encoding import NONE
 

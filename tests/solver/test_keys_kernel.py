@@ -11,8 +11,8 @@ from strategies import collect_levels, dice, exit_levels, ground, key_text, stre
 
 import keyturn
 from benchmarks import families
-from keyturn.solver.keys import KeyPuzzle
 from keyturn.solver.keys.kernel import CellAStar, KeyAStar, KeyReachability
+from keyturn.solver.keys.puzzle import KeyPuzzle
 from keyturn.solver.puzzle import run
 from keyturn.solver.search.budget import Budget
 

@@ -10,8 +10,8 @@ import keyturn
 from benchmarks.snakes import snake
 from keyturn.rules.game import Game
 from keyturn.solver.puzzle import run
-from keyturn.solver.rooms import RoomPuzzle
 from keyturn.solver.rooms.kernel import CegarSearch
+from keyturn.solver.rooms.puzzle import RoomPuzzle
 from keyturn.solver.search.budget import Budget
 
 pytestmark = pytest.mark.kernel

@@ -1,50 +1,18 @@
-"""The `keyturn` command. Each subcommand is a module with `configure` and `run`, loaded only when it is asked for."""
+"""The `keyturn` command: its process and streams. It imports next to nothing until `judge_level` has declined."""
 
-import argparse
 import atexit
-import errno
 import gc
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from io import TextIOWrapper
 
-from keyturn import __version__
-from keyturn.cli.shared import BAD_INPUT, INTERNAL, INTERRUPTED, LIMIT, HelpLayout, UsageError, complain
-from keyturn.support.errors import LevelError, describe_bug
+from keyturn.cli import judge_level
 
-_COMMANDS = {
-    "solve": "print the least number of moves, or the least cost",
-    "verify": "replay a route by the rules",
-    "check": "can a level be won, can the player get stuck, and what is each key worth?",
-    "watch": "check levels on every save, and serve a page on which to play them",
-    "show": "draw a level and its route, in the terminal or as SVG or HTML",
-    "convert": "print a level as a level file",
-    "inspect": "list what a Tiled or LDtk file or folder holds, and print a mapping to start from",
-    "init-rules": "write a small game in Python, to change into your own",
-    "generate": "print a seeded level in a judge's format",
-    "stress": "find the smallest input on which a program is wrong",
-    "problems": "list the judges' problems that are shipped",
-    "minigrid": "solve MiniGrid and BabyAI environments, seed by seed",
-}
-_EXAMPLES = """\
-examples:
-  keyturn solve < level.in               the judge's answer
-  keyturn solve --route level.in         and a route that takes so many moves
-  keyturn verify level.in RRDD           is this route legal, and does it win?
-  keyturn check levels/                  fail if any level cannot be won, or has a soft-lock
-  keyturn watch levels/                  the same on every save, with a page to play them
-  keyturn show level.in -o level.html    step through the route, or play the level
-  keyturn check --rules game.py levels/  check any game's levels, by its rules in Python
-  keyturn stress boj1194 -- ./a.out      find an input that breaks a solution
-
-exit status: 0 done, 1 a fault was found, 2 bad input or usage, 3 a limit came before the proof, 130 interrupted
-"""
-_BROKEN_PIPE = 141
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: "Sequence[str] | None" = None) -> int:
     if arguments is None:
         atexit.register(gc.freeze)  # the final garbage collection would take a tenth of a small level's time
     if sys.stderr is None:  # it is closed, and `print` would write to standard output in its place
@@ -70,62 +38,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _status_of(words: list[str]) -> int:
     try:
-        if sys.stdout is None:
-            raise UsageError("keyturn: standard output is closed")
         try:
             status = _run(words)
         except SystemExit:  # after --help or --version
             sys.stdout.flush()
             raise
         sys.stdout.flush()
-    except (LevelError, UsageError) as error:
-        complain(error if isinstance(error, LevelError) else str(error))
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except MemoryError:
-        complain("keyturn: the machine's memory ran out")
-        return LIMIT
-    except OSError as error:
-        if _is_broken_pipe(error):  # as in `keyturn solve | head`
-            return _BROKEN_PIPE
-        complain(f"{error.filename or 'keyturn'}: {error.strerror or error}")
-        return BAD_INPUT
-    except Exception as error:
-        complain(f"keyturn: {describe_bug(error)}")
-        return INTERNAL
+    except (Exception, KeyboardInterrupt) as error:
+        from keyturn.cli.commands import report
+
+        return report(error)
     return status
-
-
-def _is_broken_pipe(error: OSError) -> bool:
-    """Windows calls it an invalid argument."""
-    is_windows_kind = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or is_windows_kind
 
 
 def _run(words: list[str]) -> int:
-    if not words or words[0] not in _COMMANDS:
-        _overview().parse_args(words[:1])
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a level's name may not fit the locale's encoding
-    command = import_module(f"keyturn.cli.{words[0].replace('-', '_')}")
-    parser = argparse.ArgumentParser(f"keyturn {words[0]}", description=command.__doc__, formatter_class=HelpLayout)
-    command.configure(parser)
-    rest = words[1:]
-    parse_with_dashes = getattr(command, "parse_with_dashes", argparse.ArgumentParser.parse_args)
-    status: int = command.run(parse_with_dashes(parser, rest) if "--" in rest else parser.parse_intermixed_args(rest))
-    return status
+    if sys.stdout is not None and (answer := judge_level.answer(words)) is not None:
+        print(answer)
+        return 0
+    from keyturn.cli.commands import run
 
-
-def _overview() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "keyturn",
-        description="Exact answers for grid mazes whose state changes as you walk.",
-        epilog=_EXAMPLES,
-        formatter_class=HelpLayout,
-    )
-    parser.add_argument("--version", action="version", version=f"keyturn {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in _COMMANDS.items():
-        commands.add_parser(name, help=summary)
-    return parser
+    return run(words)

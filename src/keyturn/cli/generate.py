@@ -15,7 +15,7 @@ from keyturn.generator.request import Request, RequestError, sides
 from keyturn.generator.rules_judge import Drawn
 from keyturn.generator.sketch import Sketch, UnprovedError
 from keyturn.rules.replay import confirm
-from keyturn.solver import solve
+from keyturn.solver.single import solve
 
 _EXAMPLES = """\
 styles:

@@ -13,7 +13,7 @@ from keyturn.generator.advent import AdventJudge
 from keyturn.generator.rules_judge import Drawn
 from keyturn.model.level import Level
 from keyturn.rules.replay import confirm
-from keyturn.solver import solve
+from keyturn.solver.single import solve
 from keyturn.stress import account
 from keyturn.stress.hunt import Hunt
 from keyturn.stress.plan import EXTREME

@@ -13,7 +13,7 @@ from keyturn.generator.rules_judge import Drawn, RulesJudge
 from keyturn.generator.sketch import Sketch, is_solvable
 from keyturn.generator.styles import AT_FULL_SIZE, THIN, Style, styles_of
 from keyturn.model.level import Level
-from keyturn.solver import solve
+from keyturn.solver.single import solve
 
 _ATTEMPTS = 120
 _RELAXED_ATTEMPTS = 4  # after these, the size, style and keys are chosen to make the route long

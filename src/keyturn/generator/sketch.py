@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from keyturn.formats.grids import Grid
 from keyturn.model.level import Level
 from keyturn.model.result import Limits, Watcher
-from keyturn.solver import solve
 from keyturn.solver.jobs import solve_batch
+from keyturn.solver.single import solve
 from keyturn.support.errors import LevelError, Place
 
 if TYPE_CHECKING:

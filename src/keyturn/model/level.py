@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from importlib import import_module
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from keyturn.model.grid import OFFSETS, Direction, Position
 from keyturn.model.settings import Settings
@@ -28,14 +29,9 @@ _NOTES = ("assumptions", "is_strict", "refusal", "declared_keys", "breakable")  
 _basic_type = attrgetter("basic_type")
 
 
-class LevelServices(Protocol):
-    """What `Level`'s public methods need from the readers and the pictures. `keyturn.api` supplies it."""
-
-    def from_parts(self, *parts: Any) -> Level: ...
-
-    def from_rows(self, *parts: Any) -> Level: ...
-
-    def to_svg(self, level: Level) -> str: ...
+def _from_above(module: str) -> Any:
+    """The readers and the pictures import `Level`, so its public methods find them by name."""
+    return import_module(f"keyturn.{module}")
 
 
 class Level:
@@ -47,7 +43,6 @@ class Level:
     A string keeps that at one byte a cell for up to 256 kinds of tile, and widens by itself past that.
     """
 
-    services: ClassVar[LevelServices]
     has_own_rules: ClassVar[bool] = False  # a user's Python, in place of tiles
 
     height: int
@@ -74,7 +69,8 @@ class Level:
         name: str = "-",
         par: int | None = None,
     ) -> None:
-        vars(self).update(vars(self.services.from_parts(width, cells, legend, starts, goal, name, par)))
+        checked = _from_above("formats.assembly").from_parts(width, cells, legend, starts, goal, name, par)
+        vars(self).update(vars(checked))
 
     @staticmethod
     def from_rows(
@@ -91,7 +87,8 @@ class Level:
         >>> keyturn.solve(keyturn.Level.from_rows(["0~~1"], {"~": {"type": "ice"}})).route
         'R'
         """
-        return Level.services.from_rows(rows, legend or {}, fields)
+        level: Level = _from_above("formats.levelfile").from_rows(rows, legend or {}, fields)
+        return level
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Level cannot be changed")
@@ -105,7 +102,7 @@ class Level:
 
     def _repr_svg_(self) -> str:
         """How a notebook draws the level."""
-        return self.services.to_svg(self)
+        return str(_from_above("render").to_svg(self))
 
     def __hash__(self) -> int:
         return hash((self.height, self.width, self.starts, self.settings))

@@ -14,9 +14,9 @@ def _is_judge_s_rooms(level: Level) -> bool:
 
 
 _KERNELS: tuple[tuple[Callable[[Level], bool], str], ...] = (
-    (_is_judge_s_rooms, "rooms.RoomPuzzle"),
-    (Level.is_plain, "keys.KeyPuzzle"),
-    (Level.is_rooms, "rooms.RoomPuzzle"),
+    (_is_judge_s_rooms, "rooms.puzzle.RoomPuzzle"),
+    (Level.is_plain, "keys.puzzle.KeyPuzzle"),
+    (Level.is_rooms, "rooms.puzzle.RoomPuzzle"),
 )
 
 
@@ -35,6 +35,6 @@ def puzzle_of(level: Level) -> Puzzle:
 @cache
 def _maker(name: str) -> Callable[[Level], Puzzle]:
     """Loading a kernel takes longer than solving a small level, so it waits until it is needed."""
-    package, attribute = name.split(".")
-    maker: Callable[[Level], Puzzle] = getattr(import_module(f"keyturn.solver.{package}"), attribute)
+    module, _, attribute = name.rpartition(".")
+    maker: Callable[[Level], Puzzle] = getattr(import_module(f"keyturn.solver.{module}"), attribute)
     return maker

@@ -113,7 +113,9 @@ def test_a_project_can_be_moved(run, examples, tmp_path):
 
 
 def test_a_letter_level_does_not_load_the_editors():
-    code = "import sys, keyturn.cli; keyturn.cli.main(['solve']); print([m for m in sys.modules if 'editors' in m])"
+    code = (
+        "import sys, keyturn.cli; keyturn.cli.main(['solve', '-']); print([m for m in sys.modules if 'editors' in m])"
+    )
     assert subprocess.run([sys.executable, "-c", code], input=b"0.1", capture_output=True).stdout.split() == [
         b"2",
         b"[]",

@@ -46,11 +46,10 @@ cdef class KeyGrid(PaddedGrid):
         starts = [self.position(cell) for cell in self.starts]
         return KeyGrid(self.budget, self.source, self.width, starts, count_bits(self.names), self.wants_all)
 
-    def is_won_at_start(self):
-        row, column = self.position(self.starts[0])
-        return not self.names if self.wants_all else self.unpadded[<int>row * self.width + <int>column] == EXIT
+    cdef bint is_won_at_start(self) noexcept:
+        return not self.names if self.wants_all else self.code_at(self.starts[0]) == EXIT
 
-    def has_very_many_keys(self):
+    cdef bint has_very_many_keys(self) noexcept:
         """Whether there is one walker, and so many keys that A* from cell to cell is the faster search."""
         cdef int count = self.count_codes(KEY, DOOR) if self.walkers == 1 else 0
         return count > max(FEW_KEYS, FEW_COPIES * count_bits(self.names))

@@ -5,7 +5,10 @@ from keyturn.mechanics.tile import Tile
 from keyturn.model.grid import Position
 from keyturn.solver.search.budget import Budget, Search
 
-__all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability"]
+__all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability", "search_of", "search_of_letters"]
+
+def search_of(grid: KeyGrid) -> Search | None: ...
+def search_of_letters(budget: Budget, cells: str, alphabet: str, width: int) -> Search: ...
 
 @final
 class KeyLegend:
@@ -26,8 +29,6 @@ class KeyGrid:
         self, budget: Budget, codes: Sized, width: int, starts: Iterable[Position], names: int, wants_all: bool
     ) -> None: ...
     def copy(self) -> KeyGrid: ...
-    def is_won_at_start(self) -> bool: ...
-    def has_very_many_keys(self) -> bool: ...
 
 @final
 class KeyReachability:

@@ -15,7 +15,7 @@ from keyturn.solver.search.native cimport (DOWN, FAR, LEFT, RIGHT, UP, Array, Bu
                                            pack_flags, prefetch, read_eight, reverse_bits)
 from keyturn.support.scan cimport translate, translate_into
 
-__all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability"]
+__all__ = ["CellAStar", "KeyAStar", "KeyGrid", "KeyLegend", "KeyReachability", "search_of", "search_of_letters"]
 
 include "../search/padded.pxi"
 include "grid.pxi"
@@ -39,3 +39,17 @@ include "heuristics/pattern_collection.pxi"
 
 include "key_astar.pxi"
 include "cell_astar.pxi"
+
+
+def search_of(KeyGrid grid not None):
+    """The search that suits a grid, or None if it is won at its start."""
+    if grid.is_won_at_start():
+        return None
+    return CellAStar(grid) if grid.has_very_many_keys() else KeyAStar(grid)
+
+
+def search_of_letters(Budget budget not None, str cells not None, str alphabet not None, int width):
+    """For the cells of a valid boj1194 level."""
+    cdef KeyLegend legend = KeyLegend(dict.fromkeys(alphabet), False)
+    starts = [divmod(cells.index("0"), width)]
+    return search_of(KeyGrid(budget, legend.encode(cells), width, starts, legend.count, False))

@@ -21,6 +21,13 @@ cdef uint8_t letter_code(tile) except 255:
     return (KEY if kind == "key" else DOOR) + (letter if 0 <= letter < LETTERS else NO_LETTER)
 
 
+cdef inline uint8_t own_code(int character) noexcept:
+    """The same for what a character means in boj1194."""
+    if character >= ord("A"):
+        return KEY + character - ord("a") if character >= ord("a") else DOOR + character - ord("A")
+    return WALL if character == ord("#") else EXIT if character == ord("1") else FLOOR
+
+
 cdef list letters_in(uint64_t letters):
     return [chr(ord("a") + letter) for letter in range(LETTERS) if letters >> letter & 1]
 
@@ -30,6 +37,7 @@ cdef class KeyLegend:
     """`count` names matter: those that have a key, and a door unless the goal is every key. They are numbered in order.
 
     Where every name is a letter, sets of names are bitmasks, and no Python objects are made for them.
+    A tile of None is that of its character in boj1194.
     """
 
     cdef readonly int count
@@ -47,9 +55,9 @@ cdef class KeyLegend:
         self.letter_codes.reserve(len(legend))
         for character, tile in legend.items():
             slot = ord(<str>character) & 127
-            if known_tiles[slot] is not tile:
+            if known_tiles[slot] is not tile and tile is not None:
                 known_codes[slot], known_tiles[slot] = letter_code(tile), tile
-            code = known_codes[slot]
+            code = known_codes[slot] if tile is not None else own_code(slot)
             self.letter_codes.push_back(FLOOR if code == EXIT and wants_all else code)
             key_letters |= key_in(code)
             self.door_letters |= lock_on(code)

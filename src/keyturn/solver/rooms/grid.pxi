@@ -47,7 +47,7 @@ cdef class RoomGrid(PaddedGrid):
         self.start = self.cell_at(start[0], start[1])
 
     def starts_on_exit(self):
-        return self.unpadded[(self.start // self.stride - 1) * self.width + self.start % self.stride - 1] & EXIT != 0
+        return self.code_at(self.start) & EXIT != 0
 
     cdef int concretize(self, Array[RoomStep]* path, Array[char]* route) except -1 nogil:
         """Make a legal route of a path that only goes round corners in rooms that are open on both axes.

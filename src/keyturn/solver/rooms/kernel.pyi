@@ -4,9 +4,10 @@ from keyturn.mechanics.tile import Tile
 from keyturn.model.grid import Position
 from keyturn.solver.search.budget import Budget, Search
 
-__all__ = ["CegarSearch", "RoomGrid", "RoomReachability", "encode_rooms"]
+__all__ = ["CegarSearch", "RoomGrid", "RoomReachability", "encode_rooms", "search_of_letters"]
 
 def encode_rooms(cells: str, legend: dict[str, Tile]) -> bytes: ...
+def search_of_letters(budget: Budget, cells: str, width: int) -> Search: ...
 
 @final
 class RoomGrid:

@@ -13,7 +13,7 @@ from keyturn.solver.search.native cimport (DOWN, FAR, LEFT, RIGHT, UP, Array, Bu
                                            count_bits, letter_of, lowest_bit)
 from keyturn.support.scan cimport translate
 
-__all__ = ["CegarSearch", "RoomGrid", "RoomReachability", "encode_rooms"]
+__all__ = ["CegarSearch", "RoomGrid", "RoomReachability", "encode_rooms", "search_of_letters"]
 
 include "../search/padded.pxi"
 include "grid.pxi"
@@ -30,3 +30,10 @@ include "abstract_search.pxi"
 include "abstract_paths.pxi"
 include "beam_search.pxi"
 include "cegar.pxi"
+
+
+def search_of_letters(Budget budget not None, str cells not None, int width):
+    """For the cells of a valid boj1473 level, in capitals."""
+    codes = bytearray(cells, "ascii").translate(bytes.maketrans(b"ABCD", bytes([BOTH, 0, VERTICAL, HORIZONTAL])))
+    codes[len(codes) - 1] |= EXIT
+    return CegarSearch(RoomGrid(budget, bytes(codes), width, (0, 0)))

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 #include <vector>
 #ifdef __linux__
 #include <sys/mman.h>
@@ -38,7 +39,7 @@ class Arena {
     void* grow(size_t index, size_t bytes) {
         Block& block = blocks[index];
         if (used + (bytes - block.bytes) > limit) throw std::bad_alloc();
-        void* data = fits_inline(bytes) ? from_inline(block, bytes) : enlarged(block, bytes);
+        void* data = fits_bump(bytes) ? from_bump(block, bytes) : enlarged(block, bytes);
         if (!data) throw std::bad_alloc();
         used += bytes - block.bytes;
         block = {data, bytes};
@@ -59,6 +60,8 @@ class Arena {
 
     void clear() {
         for (size_t index = 0; index < blocks.size(); index++) empty(index);
+        std::free(std::exchange(bump_buffer, nullptr));
+        bump_used = 0;
     }
 
   private:
@@ -70,26 +73,28 @@ class Arena {
     std::vector<size_t> free_indices;  // indices of blocks that can be added again
 
     // A bump allocator for the first small blocks, never reused: a tiny level would spend most of its time in malloc.
-    static constexpr size_t INLINE_BYTES = 12 << 10;
-    alignas(8) char inline_buffer[INLINE_BYTES];
-    size_t inline_used = 0;
+    // Its buffer is held only until `clear`, so the searches of a batch all get the same one, which is in the cache.
+    static constexpr size_t BUMP_BYTES = 12 << 10;
+    char* bump_buffer = nullptr;
+    size_t bump_used = 0;
 
-    bool is_inline(Block block) { return uintptr_t(block.data) - uintptr_t(inline_buffer) < INLINE_BYTES; }
-    bool fits_inline(size_t bytes) {
+    bool is_bumped(Block block) { return uintptr_t(block.data) - uintptr_t(bump_buffer) < bump_used; }
+    bool fits_bump(size_t bytes) {
 #ifdef NDEBUG
-        return bytes <= INLINE_BYTES / 6 && inline_used + bytes <= INLINE_BYTES;
+        return bytes <= BUMP_BYTES / 6 && bump_used + bytes < BUMP_BYTES;
 #else
         return false;  // so that the sanitizers see every block's ends
 #endif
     }
-    void* from_inline(Block block, size_t bytes) {
-        void* data = std::memset(inline_buffer + inline_used, 0, bytes);
-        inline_used += (bytes + 7) / 8 * 8;
+    void* from_bump(Block block, size_t bytes) {
+        if (!bump_buffer && !(bump_buffer = static_cast<char*>(std::malloc(BUMP_BYTES)))) return nullptr;
+        void* data = std::memset(bump_buffer + bump_used, 0, bytes);
+        bump_used += bytes / 8 * 8 + 8;
         return moved(block, data);
     }
 
     void* from_heap(Block block, size_t bytes) {
-        if (block.data && !is_inline(block)) return std::realloc(block.data, bytes);
+        if (block.data && !is_bumped(block)) return std::realloc(block.data, bytes);
         void* data = std::calloc(bytes, 1);
         return data ? moved(block, data) : nullptr;
     }
@@ -101,7 +106,7 @@ class Arena {
         return data;
     }
     void free_small(Block block) {
-        if (!is_inline(block)) std::free(block.data);
+        if (!is_bumped(block)) std::free(block.data);
     }
 
 #ifdef __linux__

@@ -10,8 +10,6 @@ from libcpp.vector cimport vector
 
 from keyturn.solver.search.native cimport now
 
-from keyturn.model.result import Limit
-
 cdef double SECONDS_BETWEEN_REPORTS = 0.025  # often enough for Ctrl-C to feel immediate; each report takes the GIL
 cdef double SECONDS_TO_FREE_A_BYTE = 0.05e-9  # giving memory back is part of the time that a search takes
 
@@ -136,6 +134,8 @@ def run_all(list searches):
                     finish(<Search>waiting[index])
                     index += 1
         except (OutOfTime, MemoryError) as error:
+            from keyturn.model.result import Limit  # too slow to import for the sake of a judge's level
+
             (<Search>searches[index]).stopped_by = Limit.TIME if isinstance(error, OutOfTime) else Limit.MEMORY
             index += 1
 

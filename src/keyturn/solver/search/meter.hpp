@@ -37,8 +37,6 @@ class Meter {
     int (*poll)(void* owner) = nullptr;  // returns -1, with a Python exception set, to stop the search
     void* owner = nullptr;
 
-    Meter() {}  // or value-initialisation would zero the arena's buffer
-
     // Count work, in units of up to some 100 ns. Returns -1 if the search must stop.
     int count(int64_t work) {
         if ((work_until_poll -= work) >= 0) return 0;

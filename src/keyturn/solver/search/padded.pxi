@@ -45,6 +45,10 @@ cdef class PaddedGrid:
         self.stride = width + 2
         self.steps[UP], self.steps[DOWN], self.steps[LEFT], self.steps[RIGHT] = -self.stride, self.stride, -1, 1
 
+    cdef inline uint8_t code_at(self, int cell) noexcept nogil:
+        """Of a cell inside the border. It needs no `load`."""
+        return self.unpadded[(cell // self.stride - 1) * self.width + cell % self.stride - 1]
+
     cdef int load(self) except -1 nogil:
         cdef int row
         # 64 more bytes, so that the cells can be read a block at a time.
