@@ -541,3 +541,9 @@ def test_a_landmark_may_come_last_once_saturation_has_set_those_after_it():
 def test_a_key_is_out_of_reach_if_the_keys_on_the_way_to_it_win():
     legend = {"s": SMALL, "1": {"type": "exit", "key": "small"}, ">": {"type": "one-way", "direction": "right"}}
     assert_checked(keyturn.Level.from_rows(["0>s1s"], legend))
+
+
+@pytest.mark.parametrize("row", [".0Gk#1", "D.k0GD1"])
+def test_the_start_s_own_rule_acts_when_the_walker_comes_back(row):
+    legend = {"0": {"type": "start", "on_enter": "lit = 1"}, "G": FLOOR | {"enter_if": "lit"}, "k": SMALL, "D": SPENDS}
+    assert_checked(keyturn.Level.from_rows([row], legend, variables={"lit": {"max": 1}}))

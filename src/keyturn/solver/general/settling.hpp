@@ -165,8 +165,8 @@ class Settler {
 
     void follow(State& state, const Link& link) {
         bool is_step = link.move < DIRECTIONS;
-        if (is_step && is_retraceable && marks[link.target].flooded == flood_mark)
-            return;  // a second entry does nothing
+        // A second entry does nothing. The walker may have started on the first node without entering it.
+        if (is_step && is_retraceable && marks[link.target].flooded == flood_mark && link.target != flooded[0]) return;
         if (link.is_plain && marks[link.target].has_block != flood_mark) {
             if (entered) (*entered)[link.target] = 1;
             return add_arc(link, link.target);
