@@ -43,6 +43,7 @@ class BranchAndCut {
     using Program = std::unique_ptr<LinearProgram>;
     static constexpr double NOTICEABLE = 1e-3;
     static constexpr int MOST_PIVOTS = 50'000;  // in a row; far more than it takes, unless the method cycles
+    static constexpr int MOST_ROUNDS = 1000;    // of cuts at one node, likewise
     // The rest decide only how soon the search ends.
     static constexpr size_t TRIALS = 8;      // branches that are tried at a node,
     static constexpr int TRIAL_PIVOTS = 50;  // each side for so long
@@ -108,8 +109,9 @@ class BranchAndCut {
 
     // Solve, and add cuts while there are any. Returns whether a tour under the ceiling may be left.
     bool tighten(Program& program) {
+        int rounds = 0;
         do {
-            has_failed |= !program->solve(double(ceiling), MOST_PIVOTS);
+            has_failed |= ++rounds > MOST_ROUNDS || !program->solve(double(ceiling), MOST_PIVOTS);
             allowance -= std::exchange(program->operations, 0);
             if (has_failed || program->bound() > ceiling) return false;
             program = copy(*program);

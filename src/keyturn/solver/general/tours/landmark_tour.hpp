@@ -34,14 +34,15 @@ class LandmarkTour {
         bounds.raise_lower(search->lower * unit);
         bool is_new = search->tour != tour;
         tour = search->tour;
-        if (has_ended) stop();
+        if (has_ended) search.reset();
         return is_new;
     }
 
-    // End the search, and free its memory.
+    // End the search, and free its memory. Its tour can no longer be followed.
     void stop() {
         has_ended = true;
         search.reset();
+        distances.close();
     }
 
     // In moves, along the tour from its first stop that is not yet achieved. It is no lower bound.

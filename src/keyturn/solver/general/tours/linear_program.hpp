@@ -95,16 +95,16 @@ class LinearProgram {
         spend(4 * columns);
     }
 
-    // Pivot until the solution is optimal, or its cost is past `most_cost`. Returns false if the pivots ran out first.
+    // Pivot until the solution is optimal, or `bound` is past `most_cost`. Returns false if the pivots ran out first.
     bool solve(double most_cost, int most_pivots) {
-        double cost = bound();
-        for (; cost <= most_cost + MARGIN; most_pivots--) {
+        for (double cost = bound();; most_pivots--) {
+            // The running cost is only an estimate: large dual values weaken `bound` by more than the margin.
+            if (cost > most_cost + MARGIN && (cost = bound()) > most_cost) return true;
             int leaving = choose_leaving();
             if (leaving == NONBASIC) return true;
             if (!most_pivots) return false;
             cost += pivot(leaving, most_cost + 2 * MARGIN - cost);
         }
-        return true;
     }
 
     // No solution costs less. It leaves the columns' exact reduced costs in `alphas`.
@@ -183,7 +183,7 @@ class LinearProgram {
         double step = entering == NONBASIC ? enough / outside : variables[entering].reduced_cost / alphas[entering];
         if (step * sign < 0) step = 0;
         for (int index : candidates) variables[index].reduced_cost -= step * alphas[index];
-        leaving.reduced_cost = -step;
+        leaving.reduced_cost -= step;
         if (entering == NONBASIC) return enough;
         update_basis(position, entering, outside / alphas[entering]);
         leaving.value = outside > 0 ? leaving.high : leaving.low;
