@@ -7,6 +7,7 @@ from copy import copy
 from functools import partial
 from itertools import count
 from random import Random
+from time import process_time
 from unittest.mock import patch
 
 import pytest
@@ -270,6 +271,17 @@ def plates_level(rng):
 @settings(max_examples=settings().max_examples // 2)
 def test_blocks_known_only_by_their_room_bound_routes_and_dead_ends(level):
     assert_checked(level, [AS_IF_HARD])
+
+
+def test_blocks_known_only_by_their_room_keep_to_the_time_limit():
+    """1,800 blocks share a room, which has many doorways into a lattice of small rooms."""
+    lattice = ["." * 60, "..#" * 20, ".##" * 20] * 6
+    lattice[:2] = "0" + "." * 57 + "G1", "..#" * 19 + "_.#"
+    rows = [*lattice, "." * 9 + "$" + "." * 50, "." * 60, *["$" * 60] * 30]
+    legend = {"$": BLOCK, "_": {"type": "switch", "name": "on", "on": "hold"}, "G": {"type": "gate", "switch": "on"}}
+    puzzle, started = GeneralPuzzle(keyturn.Level.from_rows(rows, legend), first_round=100), process_time()
+    run(puzzle.search(Budget(0.3)))
+    assert process_time() - started < 3
 
 
 @given(dice)

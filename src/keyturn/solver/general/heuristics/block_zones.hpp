@@ -198,6 +198,7 @@ class BlockZones {
 
     // The state may be a true one, or have some blocks in zones.
     int vertex_of(const Word* state) {
+        meter.spend(1 + rules.words);
         key.assign(state, state + rules.words);
         key[0] = 0;
         for (int word = 0; word < rules.variable_words; word++) key[1 + word] |= gift(graph.node_at(state), word);
@@ -248,12 +249,20 @@ class BlockZones {
             bool is_step = link.move < DIRECTIONS;
             if (!is_step || here.to[link.move] == NONE) play(vertex, link, NONE);
             for (int index = 0; is_step && here.crosses[link.move] && index < rules.block_count; index++)
-                if (rules.block(present.data(), index) == here.crosses[link.move]) play(vertex, link, index);
+                if (rules.block(present.data(), index) == here.crosses[link.move] && !is_like_previous(index))
+                    play(vertex, link, index);
         }
+    }
+
+    // Blocks of one name in one zone are interchangeable.
+    bool is_like_previous(int index) const {
+        return index && rules.task.blocks[index].first == rules.task.blocks[index - 1].first &&
+               rules.block(present.data(), index) == rules.block(present.data(), index - 1);
     }
 
     // `pushed` is a block that is taken to lie in the way, or NONE.
     void play(int vertex, const Link& link, int pushed) {
+        meter.spend(1 + rules.words / 8);
         next = present;
         next[0] = link.cell;
         if (pushed != NONE) rules.place_block(next.data(), pushed, graph.nodes[link.target].cell);
