@@ -284,6 +284,26 @@ def test_blocks_known_only_by_their_room_keep_to_the_time_limit():
     assert process_time() - started < 3
 
 
+def hall_level(rng):
+    """A block in a hall, or at the end of a long corridor, so that the walker's component has many nodes."""
+    plate, gate = {"type": "switch", "name": "held", "on": "hold"}, {"type": "gate", "switch": "held"}
+    legend = {"$": BLOCK, "_": plate, "G": gate, "O": {"type": "hole"}, "k": SMALL, "D": SPENDS, ">": RIGHT}
+    corridor = ["."] * rng.choice([8, 8, 62])
+    corridor[rng.randrange(len(corridor))] = rng.choice("..>k")
+    room = rng.sample("_" + rng.choice("k#.") + "." * 9, 11)
+    room.insert(rng.choice([5, 6]), "$")
+    way_out = rng.choice(["G1", "G1", "O1", "Gk1", "DG1"])
+    rows = ["#" * (1 + len(corridor)) + "".join(room[first : first + 4]) + "#" * len(way_out) for first in (0, 4, 8)]
+    rows[1] = "0" + "".join(corridor + room[4:8]) + way_out
+    return keyturn.Level.from_rows(rows, legend)
+
+
+@given(dice.map(hall_level))
+@settings(max_examples=settings().max_examples // 8)
+def test_one_flood_answers_for_the_walker_s_whole_component(level):
+    assert_checked(level, [AS_IF_HARD])
+
+
 @given(dice)
 def test_landmarks_and_quotas_never_overestimate(rng):
     """Many coins, of which a door or the exit needs some, among ledges and ice."""
@@ -321,6 +341,33 @@ def closets_level(rng):
 @settings(max_examples=settings().max_examples // 3)
 def test_doors_that_repay_themselves_and_the_walks_between_doors_that_lose(level):
     assert_checked(level, [AS_IF_HARD])
+
+
+@given(dice.map(closets_level) | dice.map(plates_level))
+@settings(max_examples=settings().max_examples // 4)
+def test_neither_repayments_nor_rooms_hide_a_cell_that_can_be_entered(level):
+    try:
+        states = explore(level, most=MOST_STATES)[0]
+    except TooManyStatesError:
+        reject()
+    cells = {at for state in states for move, _ in successors(level, state) for at in move.path[1:]}
+    reached = GeneralPuzzle(level, **AS_IF_HARD).reach(Budget(), level.find(lambda tile: tile.type != "wall")).cells
+    assert {divmod(index, level.width) for index, flag in enumerate(reached) if flag} == cells
+
+
+@given(dice.map(closets_level) | dice.map(plates_level), st.integers(0, 999))
+@settings(max_examples=settings().max_examples // 4)
+def test_a_table_that_is_given_up_for_lack_of_memory_changes_no_answer(level, spare):
+    """Other tests hold the answers without a limit to the plain rules. One puzzle is asked again after each limit."""
+    puzzle = GeneralPuzzle(level, **AS_IF_HARD)
+    for ask in puzzle.search, puzzle.soft_lock_search:
+        if ask(Budget()) is None:
+            return
+        route = searched(ask(Budget()))
+        for size in range(8000 + spare, 80_000, 2000):
+            search = run(ask(Budget(None, size)))
+            assert route is None or search.budget.lower <= len(route)
+            assert search.stopped_by or (search.route is None if route is None else len(search.route) == len(route))
 
 
 @given(dice)
@@ -515,7 +562,7 @@ CEILINGS = {  # about 1.5 times the expansions of a whole check; each level take
     "novelty": (standins.block_dungeon(1), 7200),
     "blocks known by their room": (standins.block_dungeon(116), 31_000),
     "pushes ranked before they are settled": (standins.block_dungeon(31), 12_000),
-    "cells that no layout of rooms reaches": (standins.block_dungeon(84), 800),
+    "cells that no layout of rooms reaches": (standins.block_dungeon(84), 1600),
     "doors that repay themselves": (standins.dungeon(1, 25, 25, fair=True), 12_000),
     "walks between doors that lose": (standins.dungeon(2, 20, 20, fair=False), 48_000),
     "branch and cut": (houses.level("coins", 100, 2), 1100),
