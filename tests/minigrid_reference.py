@@ -26,11 +26,11 @@ def blind(env):
     return env.unwrapped
 
 
-def _instructions(instruction):
+def instructions(instruction):
     yield instruction
     for name in "instr_a", "instr_b":
         if hasattr(instruction, name):
-            yield from _instructions(getattr(instruction, name))
+            yield from instructions(getattr(instruction, name))
 
 
 class Snapshots:
@@ -43,7 +43,7 @@ class Snapshots:
             things += [thing.contains] if thing.contains else []
         self.fields = [(env, name) for name in ("agent_pos", "agent_dir", "carrying")]
         self.fields += [(door, name) for door in things if isinstance(door, Door) for name in ("is_open", "is_locked")]
-        for each in _instructions(env.instrs) if hasattr(env, "instrs") else ():
+        for each in instructions(env.instrs) if hasattr(env, "instrs") else ():
             self.fields += [(each, name) for name in ("a_done", "b_done", "preCarrying") if hasattr(each, name)]
             descriptions = [getattr(each, name) for name in ("desc", "desc_fixed") if hasattr(each, name)]
             self.fields += [(description, "obj_poss") for description in descriptions]

@@ -5,14 +5,18 @@ import math
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from minigrid_reference import assert_wins, blind, fewest_steps, random_layout, started, wander
+from minigrid.core.world_object import Goal
+from minigrid_reference import assert_wins, blind, fewest_steps, instructions, random_layout, started, wander
 
 from benchmarks.harness import HERE
 from keyturn.minigrid import action_costs, solve
 from keyturn.minigrid.planning import find_plan
+from keyturn.minigrid.reading import read
 from keyturn.model.result import Limits
+from keyturn.solver.minigrid.kernel import CompiledTask, PlanSearch
+from keyturn.solver.search.budget import Budget, run_all
 
 pytestmark = [pytest.mark.kernel, pytest.mark.filterwarnings("ignore:.*out of date")]
 generators = st.integers(0, 2**32).map(Random)
@@ -89,15 +93,58 @@ def test_the_shortcuts_change_no_answer(rng, babyai):
     assert_exact(env, solve(env), steps)
 
 
-@given(generators)
-def test_cases_and_zones_change_no_answer(rng):
-    """With no patience every task is split at once, and no case ends before its zones are searched."""
-    env = random_layout(rng, size=rng.choice([(7, 6), (10, 5), (11, 6)]), objects=5, steps=120, babyai=True)
+def splittable(rng, sizes, objects):
+    """A BabyAI episode with nothing that keeps it from being split into cases."""
+    env = random_layout(rng, size=rng.choice(sizes), objects=objects, babyai=True)
+    env.grid.grid = [None if isinstance(thing, Goal) else thing for thing in env.grid.grid]
     for thing in filter(None, env.grid.grid):
         thing.contains = None
+    for instruction in instructions(env.instrs):
+        instruction.strict = False
+    env.max_steps = 100
     wander(env, rng, rng.choice([0, 0, 30]))
-    env.max_steps = min(env.max_steps, env.step_count + 40)
+    return env
+
+
+def searched(env, first=None, size=None, **tuning):
+    search = PlanSearch(Budget(size=size), CompiledTask(read(env), **tuning), first)
+    run_all([search])
+    return search
+
+
+@given(generators)
+def test_cases_and_zones_against_the_environment(rng):
+    """With no patience every task is split at once, and no case ends before its zones are searched."""
+    env = splittable(rng, [(7, 4), (7, 5)], objects=4)
+    env.max_steps = env.step_count + 11
+    assert_exact(env, find_plan(env, Limits(), patience=0), fewest_steps(env))
+
+
+@given(generators)
+def test_cases_and_zones_change_no_answer(rng):
+    env = splittable(rng, [(7, 6), (10, 5), (11, 6)], objects=5)
+    env.max_steps = env.step_count + 40
     assert_exact(env, find_plan(env, Limits(), patience=0), length(find_plan(env, Limits(), patience=2**31 - 1)))
+
+
+@given(generators, st.integers(0, 6), st.sampled_from([0, 20]), st.integers(16, 200))
+def test_cases_have_true_bounds_after_any_action_and_at_any_limit(rng, first, patience, kibibytes):
+    env = splittable(rng, [(7, 5), (9, 4)], objects=3)
+    plain = searched(env, first, abstraction=False, heuristics=False, patience=0)
+    assert searched(env, first, patience=patience).cost == plain.cost
+    limited = searched(env, first, kibibytes << 10, patience=patience)
+    if limited.stopped_by is None or plain.route is None:
+        assert limited.cost == plain.cost
+    else:
+        assert limited.budget.lower <= plain.cost <= (math.inf if limited.route is None else limited.cost)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(generators)
+def test_a_case_with_no_plan_ends_however_many_steps_are_left(rng):
+    env = splittable(rng, [(7, 4)], objects=3)
+    env.max_steps = 10**9
+    assert_exact(env, find_plan(env, Limits(seconds=10), patience=0), length(solve(env)))
 
 
 @pytest.mark.parametrize(("seed", "steps"), [(103, 79), (720, 112), (1616, 118)])

@@ -34,12 +34,14 @@ class CaseSearch {
             return bounds.raise_lower(steps + 1);
         }
         int slack = LAST_SLACK << (zones.size() - 1 - levels.size());
-        steps = std::min(steps, int(bounds.lower) + slack);
+        int longest = std::min(steps, int(bounds.lower) + slack);
         if (levels.empty())
-            add_level(steps, ByTours{search.tours, search.doors, zones[0], State(task), Vector<int>(meter),
-                                     Vector<Parts>(meter)});
-        else add_level(steps, ByLevel{levels.back()});
-        bounds.raise_lower(std::min(levels.back().estimate(levels.back().root), steps + 1));
+            add_level(longest, ByTours{search.tours, search.doors, zones[0], State(task), Vector<int>(meter),
+                                       Vector<Parts>(meter)});
+        else add_level(longest, ByLevel{levels.back()});
+        ZoneBound& level = levels.back();
+        if (!level.is_cut) level.longest = steps;  // more slack would add nothing, so a case with no plan ends
+        bounds.raise_lower(std::min(level.estimate(level.root), level.longest + 1));
     }
 
   private:

@@ -20,7 +20,7 @@ class Planner {
     void run() {
         RefiningSearch search(meter, rules, start, distances, tuning, bounds);
         if (!search.run(steps_left, tuning.patience)) {
-            if (is_monotone(task, start)) return search_cases();
+            if (tuning.heuristics && is_monotone(task, start)) return search_cases();
             keep(QuickPlans(meter, rules, distances, tuning).find(start, steps_left));
             search.run(steps_left, INT64_MAX);
         }
@@ -72,6 +72,7 @@ class Planner {
 
     // A lower bound for a case, from the clauses whose parts are all filled.
     int estimate(const Cases& cases, int node) {
+        meter.spend(task.cells() / 16 + task.object_count());
         Task narrowed = cases.task_of(node);
         Rules narrowed_rules(narrowed);
         State state = start;

@@ -12,7 +12,8 @@ namespace keyturn::minigrid {
 
 class ZoneBound {
   public:
-    const int longest;
+    int longest;          // of the plans that it covers
+    bool is_cut = false;  // whether that length kept any state out
     int root = NONE;
 
     // A breadth-first search lists the states, and a second one, backwards, gives their distances. The first is pruned
@@ -108,8 +109,10 @@ class ZoneBound {
             table.next = table.rules.first_arrangement(start);
             bool has_won = table.next.done() == task.all_clauses();
             table.root = has_won ? WIN : add(intern(), start.pose(), heuristic.start());
-            for (int node = 1; node < table.nodes.size && ++steps <= table.longest;)
+            int node = 1;
+            while (node < table.nodes.size && ++steps <= table.longest)
                 for (int64_t end = table.nodes.size; node < end; node++) expand(node);
+            table.is_cut |= node < table.nodes.size;
         }
 
         void expand(int node) {
@@ -133,9 +136,11 @@ class ZoneBound {
         }
 
         int add(int arrangement, int pose, int label) {
-            if (steps + heuristic.estimate(label, arrangement, table.arrangements.at(arrangement), pose) >
-                table.longest)
+            int rest = heuristic.estimate(label, arrangement, table.arrangements.at(arrangement), pose);
+            if (steps + rest > table.longest) {
+                table.is_cut |= rest < FAR;
                 return NONE;
+            }
             if (table.nodes.size == INT_MAX) throw std::bad_alloc();
             visits.push({pose, label, NONE});
             return table.add(arrangement, pose);
