@@ -7,7 +7,8 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from minigrid.core.world_object import Goal
+from minigrid.core.world_object import Ball, Box, Door, Goal, Key, Lava, Wall
+from minigrid.envs.babyai.core.verifier import AndInstr, BeforeInstr, GoToInstr, ObjDesc, OpenInstr, PutNextInstr
 from minigrid_reference import assert_wins, blind, fewest_steps, instructions, random_layout, started, wander
 
 from benchmarks.harness import HERE
@@ -137,6 +138,23 @@ def test_cases_have_true_bounds_after_any_action_and_at_any_limit(rng, first, pa
         assert limited.cost == plain.cost
     else:
         assert limited.budget.lower <= plain.cost <= (math.inf if limited.route is None else limited.cost)
+
+
+def test_a_case_may_be_won_by_a_step_onto_lava():
+    env = random_layout(Random(0), size=(7, 5), babyai=True)
+    rows = [
+        [None, Box("blue"), Door("blue", is_locked=True), None, Key("red")],
+        [None, Key("red"), Wall(), Ball("blue"), Key("blue")],
+        [Box("blue"), Lava(), Door("blue"), None, None],
+    ]
+    for y, row in enumerate(rows, 1):
+        for x, thing in enumerate(row, 1):
+            env.put_obj(thing, x, y) if thing else env.grid.set(x, y, None)
+    env.agent_pos, env.agent_dir, env.max_steps = (5, 3), 0, 60
+    put = PutNextInstr(ObjDesc("key", "blue"), ObjDesc("key", "red"))
+    env.instrs = BeforeInstr(OpenInstr(ObjDesc("door")), AndInstr(put, GoToInstr(ObjDesc("box"))))
+    env.instrs.reset_verifier(env)
+    assert_exact(env, find_plan(env, Limits(), patience=0), 14)
 
 
 @settings(max_examples=settings().max_examples // 2)

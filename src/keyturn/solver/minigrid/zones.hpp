@@ -117,9 +117,10 @@ class ZoneRules {
         int front = task.ahead(pose >> 2, pose & 3), terrain = task.terrain[front];
         visit({LEFT}, (pose & ~3) | ((pose + 3) & 3));
         visit({RIGHT}, (pose & ~3) | ((pose + 1) & 3));
+        // A step onto lava wins if the agent then faces its last target. TourBound prunes the others.
         bool is_free = terrain == DOORWAY
                            ? state.door(rules.door_at(front)) == OPEN
-                           : terrain <= FLOOR && (!distances.barrier_at(front) || state.object_at(front) == NONE);
+                           : terrain <= LAVA && (!distances.barrier_at(front) || state.object_at(front) == NONE);
         if (is_free) visit({FORWARD}, pose_of(front, pose & 3));
         if (terrain == DOORWAY) visit({TOGGLE}, pose);
         if (terrain != EMPTY) return;
