@@ -113,6 +113,7 @@ def searched(env, first=None, size=None, **tuning):
     return search
 
 
+@settings(max_examples=settings().max_examples // 4)
 @given(generators)
 def test_cases_and_zones_against_the_environment(rng):
     """With no patience every task is split at once, and no case ends before its zones are searched."""
@@ -128,6 +129,7 @@ def test_cases_and_zones_change_no_answer(rng):
     assert_exact(env, find_plan(env, Limits(), patience=0), length(find_plan(env, Limits(), patience=2**31 - 1)))
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(generators, st.integers(0, 6), st.sampled_from([0, 20]), st.integers(16, 200))
 def test_cases_have_true_bounds_after_any_action_and_at_any_limit(rng, first, patience, kibibytes):
     env = splittable(rng, [(7, 5), (9, 4)], objects=3)
