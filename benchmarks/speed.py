@@ -98,7 +98,7 @@ def many() -> Iterator[Row]:
     levels = [keyturn.loads(case.text) for case in tier("keys-judge")] * 100
     runs = [
         (best_of(1, lambda: list(keyturn.solve_many(levels))), best_of(1, lambda: list(map(keyturn.solve, levels))))
-        for _ in range(7)
+        for _ in range(20)
     ]
     require(all(together[0] == alone[0] for together, alone in runs), "solve_many differs from solve")
     together, alone = (min(seconds for _, seconds in side) for side in zip(*runs, strict=True))

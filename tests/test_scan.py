@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from keyturn.formats.letters import KEY_LETTERS
-from keyturn.support.scan import alphabet_of, encode, legend_of
+from keyturn.support.scan import alphabet_of, encode
 
 pytestmark = pytest.mark.kernel
 
@@ -18,9 +17,3 @@ def test_a_grid_s_alphabet_and_codes(cells, numbers):
     assert alphabet_of(cells) == "".join(sorted(set(cells)))
     codes = dict(zip(alphabet_of(cells), numbers, strict=False))
     assert encode(cells, codes) == bytes(map(codes.get, cells))
-
-
-@given(st.sets(st.sampled_from(sorted(KEY_LETTERS))))
-def test_a_legend_has_the_tiles_of_its_alphabet_alone(missing):
-    alphabet = "".join(sorted(KEY_LETTERS.keys() - missing))
-    assert legend_of(alphabet, KEY_LETTERS) == {character: KEY_LETTERS[character] for character in alphabet}

@@ -1,13 +1,15 @@
 import io
 import pickle
+import string
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import dice, key_text, mixed_text, room_text
+from strategies import dice, key_text, mixed_text, room_text, text_of
 
 import keyturn
 from keyturn.formats import text as decoding
+from keyturn.formats.letter_levels import KEY_LETTERS
 from keyturn.formats.options import Options
 from keyturn.formats.read import read_stream
 
@@ -168,3 +170,32 @@ def test_mangled_text_is_a_level_or_a_level_error(rng, edits, encoding):
         assert keyturn.solve(level).status in ("optimal", "unsolvable")
         if encoding is None and text.isascii():
             assert keyturn.loads(text.encode()) == level
+
+
+@pytest.mark.kernel
+@given(dice, st.sampled_from([None, None, "boj1194", "boj1473", "collect"]), st.booleans())
+def test_a_grid_gives_the_tiles_of_its_characters_or_an_error(rng, format, split_start):
+    """A string takes the compiled fast path if it can, and bytes do not."""
+    height, width = rng.randint(1, 9), rng.randint(3, 9)
+    ground, things = rng.choice([("ABCDabcd", ""), ("#.aZ", "01"), ("#...", "@"), (string.ascii_letters + "#.", "@")])
+    cells = rng.choices(ground, k=height * width)
+    for thing in things + rng.choice(["", "", "", "0", "@", "@" * 9, "?"]):
+        cells[rng.randrange(len(cells))] = thing
+    text = text_of([cells[first : first + width] for first in range(0, len(cells), width)])
+    found = []
+    for content in text, text.encode():
+        try:
+            found.append(keyturn.loads(content, format=format, split_start=split_start))
+        except keyturn.LevelError as error:
+            found.append(str(error))
+    assert found[0] == found[1]
+    if isinstance(level := found[0], str):
+        return
+    assert set(level.legend) == set(level.cells)
+    assert level.is_plain() if level.known_puzzle == "keys" else level.is_rooms()
+    if level.known_puzzle == "keys":
+        assert all(tile is KEY_LETTERS[character] for character, tile in level.legend.items())
+        assert level.starts == tuple(divmod(index, width) for index, cell in enumerate(level.cells) if cell in "0@")
+        assert split_start or level.cells == "".join(cells)
+    else:
+        assert level.cells == "".join(cells[:-1]).upper() + "1"

@@ -49,7 +49,7 @@ def moves_of(level, route):
 
 @given(key_levels)
 def test_every_pathfinder_and_heuristic_is_exact(level):
-    assume(level.goal == "exit" or KeyPuzzle(level).names)
+    assume(level.goal == "exit" or KeyPuzzle(level).legend.count)
     moves = least_moves(level)
     assert keyturn.solve(level).moves == moves
     for tuning in TUNINGS:
@@ -58,7 +58,7 @@ def test_every_pathfinder_and_heuristic_is_exact(level):
 
 @given(exit_levels | collect_levels)
 def test_cell_astar_is_exact(level):
-    assume(level.goal == "exit" or KeyPuzzle(level).names)
+    assume(level.goal == "exit" or KeyPuzzle(level).legend.count)
     assert_exact(level, run(CellAStar(KeyPuzzle(level).grid(Budget()))).route)
 
 
@@ -201,7 +201,7 @@ def test_bitboard_bfs_crosses_word_boundaries(rng):
 
 @given(key_levels)
 def test_reachability_finds_a_route_and_all_that_can_be_reached(level):
-    assume(level.goal == "exit" or KeyPuzzle(level).names)
+    assume(level.goal == "exit" or KeyPuzzle(level).legend.count)
     puzzle = KeyPuzzle(level)
     flood, moves = puzzle.flood(), least_moves(level)
     assert (flood is None) if moves is None else flood.lower_bound <= moves <= moves_of(level, flood.route)

@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from keyturn.formats.options import TEXT
 from keyturn.formats.text import MAX_BYTES, TOO_MANY_BYTES, check_size
 from keyturn.model.level import MAX_CELLS
 from keyturn.support.errors import LevelError, Place, counted
-from keyturn.support.scan import rectangle
 
 _HEADER = re.compile(r"\s*([0-9]+)\s+([0-9]+)\s*")
 _BLANKS = " \t\v\f\xa0\u2007\u202f\u3000\u200b\x1a"  # the last is the end-of-file mark of Windows consoles
@@ -121,37 +119,6 @@ def header(line: str) -> tuple[int, int] | None:
         return None
     height, width = (int(digits.lstrip("0")[:18] or 0) for digits in match.groups())
     return height, width
-
-
-class Tidy(Grid):
-    """A grid from a string that holds only its rows and perhaps a header, so that places need no record."""
-
-    place = Place(TEXT, 1, 1)
-
-    def __init__(self, height: int, width: int, cells: str, has_header: bool) -> None:
-        self.width, self.height, self.cells = width, height, cells
-        self._has_header = has_header
-
-    def locate(self, index: int, further: int = 0) -> Place:
-        return Place(TEXT, 1 + self._has_header + index // self.width, 1 + index % self.width + further)
-
-
-def tidy_grid(text: str) -> Grid | None:
-    """The fast path of `grids`, for a text that is exactly one rectangle. Its cells may include blanks."""
-    if len(text) > MAX_CELLS:  # not worth copying, until the header has been checked against the limit
-        check_size(*header(text[:80].partition("\n")[0]) or (0, 0), Tidy.place)
-        return None
-    if (found := rectangle(text)) is None:
-        return None
-    width, cells = found
-    height = len(cells) // width
-    has_header = len(text) > len(cells) + height
-    if not has_header and ("#" not in cells[:width] or "#" not in cells[-width:]):
-        from keyturn.formats.prose import is_title_of_letter_grid
-
-        if is_title_of_letter_grid(cells[:width]) or is_title_of_letter_grid(cells[-width:]):
-            return None
-    return Tidy(height, width, cells, has_header)
 
 
 def grids(lines: Lines) -> Iterator[tuple[Grid | LevelError, bool]]:

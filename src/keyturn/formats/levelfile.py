@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from keyturn.formats.assembly import assemble
-from keyturn.formats.letters import KEY_LETTERS
+from keyturn.formats.letter_levels import KEY_LETTERS
 from keyturn.formats.text import check_size
 from keyturn.formats.tomltext import TomlText
 from keyturn.mechanics import tile_from

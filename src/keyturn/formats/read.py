@@ -7,9 +7,10 @@ from io import BytesIO
 from typing import BinaryIO
 
 from keyturn.formats import detect, grids, letters, text
+from keyturn.formats.letter_levels import tidy_level
 from keyturn.formats.options import ADVENT, EDITORS, FORMATS, LETTER_FORMATS, TEXT, TEXT_GRID, Found, Options, StrPath
 from keyturn.model.grid import Position
-from keyturn.model.level import Level
+from keyturn.model.level import MAX_CELLS, Level
 from keyturn.support.errors import LevelError, Place
 
 _MAPPED = (*EDITORS, TEXT_GRID)  # the formats that take a mapping
@@ -39,20 +40,16 @@ def loads(
     >>> keyturn.loads("1A0.a")
     <Level '<text>': 1x5, goal exit>
     """
-    if isinstance(content, str) and rules is None and level is None and start is None and mapping is None and not exits:
-        if "$" in content:
-            if (format is None or format == "sokoban") and not split_start:
-                from keyturn.formats import sokoban
+    if type(content) is str and rules is None and level is None and start is None and mapping is None and not exits:
+        if (tidy := tidy_level(content, TEXT, format, split_start)) is not None:
+            return tidy
+        if "$" in content and (format is None or format == "sokoban") and not split_start:
+            from keyturn.formats import sokoban
 
-                if tidy := sokoban.tidy_level(content, TEXT):
-                    return tidy
-        elif (format is None or format in LETTER_FORMATS) and (grid := grids.tidy_grid(content)):
-            try:
-                tidy = letters.read_if_known(grid, TEXT, format, split_start)
-            except LevelError as error:
-                raise error if format else _naming_problems(error, content, TEXT) from None
-            if tidy is not None:
+            if tidy := sokoban.tidy_level(content, TEXT):
                 return tidy
+        if len(content) > MAX_CELLS and (format is None or format in LETTER_FORMATS):  # before the text is copied
+            text.check_size(*grids.header(content[:80].partition("\n")[0]) or (0, 0), Place(TEXT, 1, 1))
     if len(content) > text.MAX_BYTES:
         raise LevelError(text.TOO_MANY_BYTES, TEXT, 1, 1)
     options = Options(format, split_start, mapping, level, join, start, exits, alone=True, rules=rules)

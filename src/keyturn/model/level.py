@@ -57,6 +57,7 @@ class Level:
     refusal: Refusal | None = None  # set if it holds something that has no meaning: it then gets no answer
     declared_keys: frozenset[str] = frozenset()  # the names that its legend or mapping gives, on the map or not
     breakable: frozenset[Tile] = frozenset()  # the tiles that pictures show as walls that can be broken
+    known_puzzle: str | None = None  # "keys" or "rooms", if its reader knows that `is_plain` or `is_rooms` holds
     reading_time: float = 0  # seconds of its time limit that a command spent on reading it
 
     def __init__(

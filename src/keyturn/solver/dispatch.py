@@ -1,4 +1,4 @@
-"""Which kernel takes a level: the first row whose test it passes, or else the one for its goal."""
+"""Which kernel takes a level: a specialised one if its tiles allow that, or else the one for its goal."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,17 +7,7 @@ from importlib import import_module
 from keyturn.model.level import Level
 from keyturn.solver.puzzle import Puzzle
 
-
-def _is_judge_s_rooms(level: Level) -> bool:
-    """A small level takes microseconds, so a rooms level skips the test for keys. A judge's ends in a room."""
-    return level.legend[level.cells[-1]].type == "room" and level.is_rooms()
-
-
-_KERNELS: tuple[tuple[Callable[[Level], bool], str], ...] = (
-    (_is_judge_s_rooms, "rooms.puzzle.RoomPuzzle"),
-    (Level.is_plain, "keys.puzzle.KeyPuzzle"),
-    (Level.is_rooms, "rooms.puzzle.RoomPuzzle"),
-)
+_SPECIALISED = {"keys": "keys.puzzle.KeyPuzzle", "rooms": "rooms.puzzle.RoomPuzzle"}
 
 
 def puzzle_of(level: Level) -> Puzzle:
@@ -25,9 +15,8 @@ def puzzle_of(level: Level) -> Puzzle:
         return _maker("python.PythonPuzzle")(level)
     if level.refusal is not None:
         level.require_meaning()
-    for takes, name in _KERNELS:
-        if takes(level):
-            return _maker(name)(level)
+    if kind := level.known_puzzle or ("keys" if level.is_plain() else "rooms" if level.is_rooms() else None):
+        return _maker(_SPECIALISED[kind])(level)
     # These two tell tiles apart by all their fields, so a `required` mark would change the search.
     return _maker("sokoban.puzzle_for" if level.goal == "all-targets" else "general.GeneralPuzzle")(level.unmarked())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from keyturn.support.deadline import Deadline, OverdueError, check_deadline
 from keyturn.support.errors import LevelError
 
 _ALREADY_WON = Result("optimal", 0, "", 0, 0, None, 0)
+_new_result = partial(tuple.__new__, Result)  # in half the time of `Result(...)`
 _QUICK_FLOOD = 2_000_000  # cells that can be flooded after the time is up without overrunning it much
 
 
@@ -50,6 +52,9 @@ class Outcome(NamedTuple):
             puzzle = puzzle_of(puzzle) if isinstance(puzzle, Level) else puzzle
             return self._replace(result=_optimal(puzzle, best.route or "", lower), stopped_by=None, expansions=spent)
         return self._replace(result=best._replace(lower_bound=lower, reason=result.reason), expansions=spent)
+
+
+_new_outcome = partial(tuple.__new__, Outcome)
 
 
 def solve_batch(
@@ -89,7 +94,11 @@ class Job:
         self, level: Level | Puzzle, limits: Limits, after: str | None, watcher: Watcher | None = None, spent: float = 0
     ) -> None:
         self.limits = self.left = limits
-        if limits.seconds is None:  # a `Deadline` would take as long as a tiny level's search
+        if limits.seconds is None and not after:  # on a tiny level, the general case takes longer than the search
+            self.puzzle = puzzle = puzzle_of(level) if isinstance(level, Level) else level
+            self.search = puzzle.search(puzzle.budget(limits, watcher))
+            return
+        if limits.seconds is None:
             self._prepare(level, after, watcher, None)
             return
         spent += level.reading_time if isinstance(level, Level) else 0
@@ -138,7 +147,7 @@ class Job:
             return Outcome(result, seconds_left=left)
         stopped_by = search.stopped_by if result.status == "limit" else None
         left = left and max(left - search.seconds, 0)
-        return Outcome(result, stopped_by, search.budget.expansions, None, left, search.notes)
+        return _new_outcome((result, stopped_by, search.budget.expansions, None, left, search.notes))
 
     def result(self, explains: bool = True) -> Result:
         if (search := self.search) is None:
@@ -149,7 +158,8 @@ class Job:
             return self._at_limit(search, search.stopped_by) or self._unsolvable(explains)
         if (route := search.route) is None:
             return self._unsolvable(explains)
-        return _optimal(self.puzzle, route, search.cost)
+        cost = search.cost
+        return _new_result(("optimal", self.puzzle.count_moves(route, cost), route, cost, cost, None, cost))
 
     def _at_limit(self, search: Search, limit: Limit) -> Result | None:
         """None if a flood shows that there is no route."""
@@ -172,9 +182,8 @@ class Job:
         if explains:
             left = self.left if search is None else self.left.after(search.seconds)
             reason = "the game is lost: " * self.is_midgame + self.puzzle.why_unsolvable(search, left)
-        return Result("unsolvable", None, None, None, None, reason)
+        return _new_result(("unsolvable", None, None, None, None, reason, None))
 
 
 def _optimal(puzzle: Puzzle, route: str, cost: int) -> Result:
-    """By `tuple.__new__`, which takes half the time of `Result(...)`."""
-    return tuple.__new__(Result, ("optimal", puzzle.count_moves(route, cost), route, cost, cost, None, cost))
+    return Result("optimal", puzzle.count_moves(route, cost), route, cost, cost, None, cost)

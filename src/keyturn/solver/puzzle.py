@@ -37,8 +37,10 @@ class Puzzle(ABC):
     held_for_a_cell = 2  # bytes for each cell outside a kernel's arena: the level, and its codes
 
     def budget(self, limits: Limits, watcher: Watcher | None = None) -> Budget:
-        held = self.held_for_a_cell * len(self.level.cells)
-        return Budget(limits.seconds, None if limits.mebibytes is None else limits.mebibytes * 2**20 - held, watcher)
+        seconds, mebibytes = limits
+        if mebibytes is None:
+            return Budget(seconds, None, watcher)
+        return Budget(seconds, mebibytes * 2.0**20 - self.held_for_a_cell * len(self.level.cells), watcher)
 
     def count_moves(self, route: str, cost: int) -> int:
         """Of one of its routes. Each move of the built-in rules costs 1."""

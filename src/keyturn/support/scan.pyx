@@ -53,24 +53,6 @@ def alphabet_of(str cells not None):
     return alphabet[:count].decode("ascii")
 
 
-def legend_of(str alphabet not None, dict tiles not None):
-    """The tiles of the characters in an alphabet. `tiles` must have them all, and only ASCII characters."""
-    if 4 * len(alphabet) < 3 * len(tiles):
-        return {character: tiles[character] for character in alphabet}
-    cdef dict legend = tiles.copy()  # which is many times quicker than filling a dict
-    cdef const void* characters = PyUnicode_DATA(alphabet)
-    cdef int kind = PyUnicode_KIND(alphabet)
-    cdef char occurs[128]
-    cdef Py_ssize_t index
-    memset(occurs, 0, sizeof(occurs))
-    for index in range(len(alphabet)):
-        occurs[<unsigned int>PyUnicode_READ(kind, characters, index) & 127] = 1
-    for character in tiles:
-        if not occurs[ord(<str>character) & 127]:
-            del legend[character]
-    return legend
-
-
 def rectangle(str text not None):
     """The width and the cells of an ASCII text that is exactly one rectangle, with or without its header; else None."""
     if not text.isascii():

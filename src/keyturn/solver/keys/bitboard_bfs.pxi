@@ -46,6 +46,7 @@ cdef inline uint64_t nonzero_bytes(uint64_t eight) noexcept nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class BitboardBfs(Pathfinder):
     cdef int row_words  # words in a row
     cdef Array[BitboardWord] words

@@ -39,6 +39,7 @@ cdef inline void add_bridge(BridgeSet* bridges, int index) noexcept nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class CulDeSacPruning:
     cdef Budget budget
     cdef KeyDistances distances

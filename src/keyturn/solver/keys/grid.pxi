@@ -24,6 +24,7 @@ cdef enum:
 
 
 @cython.final
+@cython.no_gc
 cdef class KeyGrid(PaddedGrid):
     """`codes` has a byte for each cell. Names are numbered from 0, and each of them has a key."""
 
@@ -35,7 +36,7 @@ cdef class KeyGrid(PaddedGrid):
     cdef Array[uint8_t] point_codes
 
     def __init__(self, budget, codes, int width, starts, int names, bint wants_all):
-        PaddedGrid.__init__(self, budget, codes, width)
+        self.set_up(budget, codes, width)
         for row, column in starts:
             self.starts.push_back(self.cell_at(row, column))
         self.walkers = self.starts.size()

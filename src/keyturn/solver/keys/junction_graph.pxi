@@ -37,6 +37,7 @@ cdef extern from "keys/floods.hpp" namespace "keyturn::keys" nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class JunctionGraph(Pathfinder):
     cdef MazePaths paths
     cdef Array[uint64_t] entered  # for each junction, the floods that reach it

@@ -28,6 +28,7 @@ cdef inline uint64_t union_of(const uint64_t* sets, uint64_t chosen) noexcept no
 
 
 @cython.final
+@cython.no_gc
 cdef class KeyDistances:
     cdef Budget budget
     cdef KeyGrid grid

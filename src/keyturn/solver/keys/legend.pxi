@@ -5,11 +5,6 @@ cdef enum:
     LETTERS = 26
     NO_LETTER = LETTERS  # in place of a name's number
 
-# The tile that each ASCII character last stood for, and its `letter_code`. Tiles never change, and the letter formats
-# always use the same ones, and reading their attributes is a large share of a small level's time.
-cdef list known_tiles = [None] * 128
-cdef uint8_t known_codes[128]
-
 
 cdef uint8_t letter_code(tile) except 255:
     """Its code if the names a to z were numbered from 0, and all others were NO_LETTER."""
@@ -33,6 +28,7 @@ cdef list letters_in(uint64_t letters):
 
 
 @cython.final
+@cython.no_gc
 cdef class KeyLegend:
     """`count` names matter: those that have a key, and a door unless the goal is every key. They are numbered in order.
 
@@ -50,14 +46,10 @@ cdef class KeyLegend:
     def __init__(self, dict legend, bint wants_all):
         cdef uint64_t key_letters = 0
         cdef uint8_t code
-        cdef Py_ssize_t slot
         self.legend = legend
         self.letter_codes.reserve(len(legend))
         for character, tile in legend.items():
-            slot = ord(<str>character) & 127
-            if known_tiles[slot] is not tile and tile is not None:
-                known_codes[slot], known_tiles[slot] = letter_code(tile), tile
-            code = known_codes[slot] if tile is not None else own_code(slot)
+            code = own_code(ord(character)) if tile is None else known_tiles.code_of(character, tile, letter_code)
             self.letter_codes.push_back(FLOOR if code == EXIT and wants_all else code)
             key_letters |= key_in(code)
             self.door_letters |= lock_on(code)

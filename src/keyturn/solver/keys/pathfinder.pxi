@@ -32,6 +32,7 @@ cdef inline int distance_via_door(DoorBox box, int row, int column, int other_ro
     return distance_via(row, other_row, box.rows) + distance_via(column, other_column, box.columns)
 
 
+@cython.no_gc
 cdef class Pathfinder:
     """`paths` has an entry for every point and the exit. Keys and exits are walked over like floor."""
 

@@ -1,6 +1,6 @@
 """The keys kernel's side of `solve` and `check`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from keyturn.mechanics.keys import Stock, in_hand
@@ -26,10 +26,6 @@ class KeyPuzzle(LinearPuzzle):
         self.wants_all = level.settings.goal == "all-keys"
         self.legend = legend = KeyLegend(level.legend, self.wants_all)
         self.codes = legend.encode(level.cells)
-
-    @property
-    def names(self) -> list[str]:
-        return self.legend.names
 
     def grid(self, budget: Budget) -> KeyGrid:
         return KeyGrid(budget, self.codes, self.level.width, self.level.starts, self.legend.count, self.wants_all)
@@ -79,31 +75,32 @@ class KeyPuzzle(LinearPuzzle):
         if known is not None and known.is_walled_off:
             return "walls cut the exit off from the start"  # no need to flood again
         # The reason may name a door that has no key, so such names are numbered too, up to the kernel's limit.
-        names = (self.names + keyless)[:MAX_PLAIN_NAMES]
+        names = (self.legend.names + keyless)[:MAX_PLAIN_NAMES]
         flood = known if known is not None and known.knows_blocking_doors else self._flood_with(names)
         target = flood.first_missing() if self.wants_all else _THE_EXIT
-        return _in_a_sentence(list(self._dependency_chain(target, names, flood.blocking_doors())))
+        return _chain_of_doors(target, names, self.legend.count, flood.blocking_doors())
 
     def _flood_with(self, names: list[str]) -> KeyReachability:
         level, count = self.level, self.legend.count
         codes = self.codes if len(names) == count else self.legend.encode(level.cells, names)
         return KeyReachability(KeyGrid(Budget(), codes, level.width, level.starts, count, self.wants_all))
 
-    def _dependency_chain(self, target: int, names: list[str], behind: dict[int, int]) -> Iterator[str]:
-        """From a target to the door that blocks it, to that door's key, and on until the chain ends or cycles."""
-        seen = set()
-        while target not in seen:
-            seen.add(target)
-            subject = "the exit" if target == _THE_EXIT else f"key {names[target]}"
-            if target >= self.legend.count:
-                yield f"there is no {subject}"
-            elif target not in behind:
-                yield f"walls cut {subject} off from the start"
-            else:
-                target = behind[target]
-                door = names[target].upper() if len(names[target]) == 1 else names[target]
-                yield f"{subject} is behind door {door}"
 
+def _chain_of_doors(target: int, names: list[str], keyed: int, behind: dict[int, int]) -> str:
+    """From a target to the door that blocks it, to that door's key, and on until the chain ends or cycles.
 
-def _in_a_sentence(clauses: list[str]) -> str:
-    return ", ".join(clauses[:-1]) + ", and " + clauses[-1] if len(clauses) > 1 else clauses[0]
+    Only the first `keyed` names have a key.
+    """
+    clauses: dict[int, str] = {}
+    while target not in clauses:
+        subject = "the exit" if target == _THE_EXIT else f"key {names[target]}"
+        if target >= keyed:
+            clauses[target] = f"there is no {subject}"
+        elif target not in behind:
+            clauses[target] = f"walls cut {subject} off from the start"
+        else:
+            door = names[behind[target]]
+            clauses[target] = f"{subject} is behind door {door.upper() if len(door) == 1 else door}"
+            target = behind[target]
+    *firsts, last = clauses.values()
+    return f"{', '.join(firsts)}, and {last}" if firsts else last

@@ -36,8 +36,10 @@ cdef int ANY_POINT = -1
 
 
 @cython.final
+@cython.no_gc
 cdef class QuadrantBfs(Pathfinder):
-    cdef QuadrantBoard board
+    cdef Array[QuadrantBoard] memory  # of the board, so that a search that waits in a batch is small
+    cdef QuadrantBoard* board
     cdef Array[BitRow] door_rows  # for each name, all the rows
     cdef DoorBox door_box
     cdef uint64_t opened
@@ -50,6 +52,8 @@ cdef class QuadrantBfs(Pathfinder):
     cdef int build(self) except -1 nogil:
         cdef BitRow floor[64]
         cdef int row, point, cell
+        self.memory.open(&self.budget.meter.arena, 1)
+        self.board = self.memory.data
         self.door_rows.open(&self.budget.meter.arena, count_bits(self.grid.names) * self.grid.height)
         self.targets.open(&self.budget.meter.arena)
         self.pending.open(&self.budget.meter.arena)

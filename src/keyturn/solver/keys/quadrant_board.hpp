@@ -17,7 +17,7 @@ struct Probe {
 };
 
 // Each quadrant round the source is mirrored so that the source is at its row 0 and bit 0. Cells in the source's row or
-// column are in two quadrants.
+// column are in two quadrants. It starts as zeroed memory.
 class QuadrantBoard {
   public:
     static constexpr int SIDE = 64;

@@ -28,26 +28,42 @@ cdef inline int open_axes(uint8_t code, int turned) noexcept nogil:
     return (code >> turned & HORIZONTAL) | (code << turned & VERTICAL)
 
 
+cdef uint8_t room_code(tile) except 255:
+    """A wall counts as a room with no doors."""
+    return 0 if tile.basic_type == "wall" else <int>OPENINGS[tile.open] | (EXIT if tile.exit else 0)
+
+
 def encode_rooms(str cells, dict legend):
-    """A code for each cell. A wall counts as a room with no doors."""
+    """A code for each cell."""
     cdef vector[uint8_t] codes
     codes.reserve(len(legend))
-    for tile in legend.values():
-        codes.push_back(0 if tile.basic_type == "wall" else <int>OPENINGS[tile.open] | (EXIT if tile.exit else 0))
+    for character, tile in legend.items():
+        codes.push_back(known_tiles.code_of(character, tile, room_code))
     return translate(cells, legend, codes.data())
 
 
 @cython.final
+@cython.no_gc
 cdef class RoomGrid(PaddedGrid):
     cdef int start
     cdef Array[uint8_t] lines  # for `concretize`: whether each row, then each column, is turned
 
     def __init__(self, budget, bytes codes, int width, start):
-        PaddedGrid.__init__(self, budget, codes, width)
+        self.set_up(budget, codes, width)
         self.start = self.cell_at(start[0], start[1])
 
     def starts_on_exit(self):
         return self.code_at(self.start) & EXIT != 0
+
+    def is_start_shut(self):
+        return not self.code_at(self.start) & BOTH
+
+    def are_exits_shut(self):
+        cdef int cell
+        for cell in range(self.height * self.width):
+            if self.unpadded[cell] > EXIT:
+                return False
+        return True
 
     cdef int concretize(self, Array[RoomStep]* path, Array[char]* route) except -1 nogil:
         """Make a legal route of a path that only goes round corners in rooms that are open on both axes.

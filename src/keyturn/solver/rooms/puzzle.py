@@ -5,7 +5,6 @@ from itertools import chain, product
 from typing import TYPE_CHECKING
 
 from keyturn.mechanics.rooms import Room
-from keyturn.mechanics.tile import Tile
 from keyturn.model.grid import Position, describe
 from keyturn.model.level import Level
 from keyturn.model.result import Limits
@@ -59,17 +58,13 @@ class RoomPuzzle(LinearPuzzle):
         return []
 
     def why_unsolvable(self, search: Search | None, limits: Limits) -> str:
-        start = self.level.starts[0]
-        if _is_shut(self.level.tile(start)):
-            return f"the start, at {describe(start)}, is a room with no doors"
-        if all(_is_shut(tile) for tile in self.level.legend.values() if tile.is_exit):
+        grid = self.grid(Budget())
+        if grid.is_start_shut():
+            return f"the start, at {describe(self.level.starts[0])}, is a room with no doors"
+        if grid.are_exits_shut():
             return "the exit is a room with no doors"
-        last = RoomReachability(self.grid(Budget())).last_reached()
+        last = RoomReachability(grid).last_reached()
         return (
             f"no turning leads to the exit: the last room that can be reached is at {describe(last)}"
             " (only a room that is open on four sides lets the walker go round a corner)"
         )
-
-
-def _is_shut(tile: Tile) -> bool:
-    return isinstance(tile, Room) and tile.open == "none"

@@ -1,4 +1,8 @@
-"""What every search has in common: limits, Ctrl-C, bounds, and the best route so far."""
+"""What every search has in common: limits, Ctrl-C, bounds, and the best route so far.
+
+The classes that a tiny level needs are `no_gc`, here and in the kernels: in a batch of such levels, the garbage
+collector would take a tenth of the time. So they must form no cycle, and a watcher must not refer to its search.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -23,6 +27,7 @@ cdef int poll_budget(void* budget) except -1 nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class Budget:
     """The time, memory and bounds of one search. Running out raises OutOfTime or MemoryError inside it.
 
@@ -74,6 +79,7 @@ cdef class Budget:
         return PyErr_CheckSignals()
 
 
+@cython.no_gc
 cdef class Search:
     """A search that runs once, without the GIL. If `run` returns, the best route is shortest, or there is none."""
 

@@ -28,6 +28,28 @@ cdef inline uint8_t* data_of(codes) except NULL:
     return <uint8_t*>small
 
 
+@cython.final
+cdef class KnownTiles:
+    """The tile that each ASCII character last stood for, and its code. Tiles never change, the letter formats always
+    use the same ones, and reading their attributes is a large share of a small level's time."""
+
+    cdef list tiles
+    cdef uint8_t codes[128]
+
+    def __init__(self):
+        self.tiles = [None] * 128
+
+    cdef inline uint8_t code_of(self, str character, tile, uint8_t (*encode)(object) except 255) except 255:
+        cdef Py_ssize_t slot = ord(character) & 127
+        if self.tiles[slot] is not tile:
+            self.codes[slot], self.tiles[slot] = encode(tile), tile
+        return self.codes[slot]
+
+
+cdef KnownTiles known_tiles = KnownTiles()
+
+
+@cython.no_gc
 cdef class PaddedGrid:
     cdef Budget budget
     cdef object source  # bytes, or `LargeCodes`
@@ -36,7 +58,7 @@ cdef class PaddedGrid:
     cdef int steps[4]  # what each direction adds to a cell
     cdef Array[uint8_t] cells
 
-    def __init__(self, Budget budget, codes, int width):
+    cdef int set_up(self, Budget budget, codes, int width) except -1:
         self.budget = budget
         self.source = codes
         self.unpadded = data_of(codes)
@@ -44,6 +66,7 @@ cdef class PaddedGrid:
         self.height = len(codes) // width
         self.stride = width + 2
         self.steps[UP], self.steps[DOWN], self.steps[LEFT], self.steps[RIGHT] = -self.stride, self.stride, -1, 1
+        return 0
 
     cdef inline uint8_t code_at(self, int cell) noexcept nogil:
         """Of a cell inside the border. It needs no `load`."""

@@ -1,6 +1,7 @@
 """What the heuristics for A* from key to key have in common. The search takes the greatest of their estimates."""
 
 
+@cython.no_gc
 cdef class KeyHeuristic:
     """An admissible heuristic, which need not be consistent.
 

@@ -43,6 +43,7 @@ cdef inline int64_t sum_of(const int* costs, uint64_t chosen) noexcept nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class BridgeTreeHeuristic(KeyHeuristic):
     cdef CulDeSacPruning cul_de_sacs
     cdef uint64_t targets[MAX_WALKERS]  # the single names of each walker

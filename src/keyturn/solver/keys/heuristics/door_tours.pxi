@@ -22,6 +22,7 @@ cdef struct TourNode:  # sets of names are renumbered to the chosen ones
 
 
 @cython.final
+@cython.no_gc
 cdef class DoorTourHeuristic(KeyHeuristic):
     """Its names are chosen to raise the estimate of one sample state, but it is admissible in every state."""
 

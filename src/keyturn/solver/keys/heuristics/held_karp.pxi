@@ -16,6 +16,7 @@ cdef struct TourKey:  # a key of a chosen name; sets of names are renumbered to 
 
 
 @cython.final
+@cython.no_gc
 cdef class HeldKarpHeuristic(KeyHeuristic):
     cdef uint64_t chosen
     cdef Array[TourKey] tour_keys

@@ -20,6 +20,7 @@ cdef extern from "search/lagrangian_tour.hpp" namespace "keyturn" nogil:
 
 
 @cython.final
+@cython.no_gc
 cdef class LagrangianMstHeuristic(KeyHeuristic):
     cdef LagrangianTour tour
     cdef bint has_shared_names
