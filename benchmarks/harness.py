@@ -2,6 +2,7 @@
 
 import csv
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -56,6 +57,10 @@ def compiled(name: str) -> Path:
     compiler = os.environ.get("CXX", "c++")
     subprocess.run([compiler, "-std=c++17", "-O2", "-o", BUILD / name, HERE / f"{name}.cpp"], check=True)
     return BUILD / name
+
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-headless-shell", "google-chrome"])), None)
 
 
 def _baseline(name: str, words: list[str], text: str) -> list[str]:

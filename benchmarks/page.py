@@ -1,12 +1,11 @@
 """What a frame of the page costs in Chromium with the whole level in view: with long routes, against a short one."""
 
-import shutil
 import subprocess
 from collections.abc import Iterator
 from importlib.util import find_spec
 
 import keyturn
-from benchmarks.harness import BUILD, COMMAND, Row, duration
+from benchmarks.harness import BUILD, COMMAND, Row, duration, find_chromium
 
 SHORT_SEED, LONG_SEEDS = 3, (4, 1)
 MOST_RATIO = 2
@@ -27,7 +26,7 @@ FRAME_COST = """(frames) => {
 
 
 def frames(side: int = 1000, count: int = 31) -> Iterator[Row]:
-    what, chromium = f"page: a frame of {side}x{side}", shutil.which("chromium") or shutil.which("google-chrome")
+    what, chromium = f"page: a frame of {side}x{side}", find_chromium()
     if chromium is None or find_spec("playwright") is None:
         yield Row(what, "skipped: it needs Chromium and Playwright")
         return

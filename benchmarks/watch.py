@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import keyturn
-from benchmarks.harness import COMMAND, HERE, Row, duration
+from benchmarks.harness import COMMAND, HERE, Row, duration, find_chromium
 
 MOST_SECONDS = 0.3
 EXAMPLES = "crypt.toml", "storeroom.toml", "rink.toml", "bridge.toml", "vault.in"
@@ -25,7 +25,7 @@ SHOWN = """(words) => {
 
 
 def saves(levels: int = 200, count: int = 20) -> Iterator[Row]:
-    what, chromium = f"watch, {levels} levels", shutil.which("chromium") or shutil.which("google-chrome")
+    what, chromium = f"watch, {levels} levels", find_chromium()
     if chromium is None or find_spec("playwright") is None:
         yield Row(what, "skipped: it needs Chromium and Playwright")
         return
