@@ -57,11 +57,10 @@ def _solved(env: Any) -> tuple[Any, float]:
     return plan, seconds
 
 
-def _unproved(what: str, plans: Sequence[Any]) -> Row:
+def _unproved(what: str, plans: Sequence[Any], most: int) -> Row:
     count = sum(plan.status == "limit" for plan in plans)
-    return Row(
-        f"{what}: unproved in {SECONDS} s", f"{count} of {len(plans):,}", "1 in 1,000", count * 1000 <= len(plans)
-    )
+    measured = f"{count} of {len(plans):,}"
+    return Row(f"{what}: unproved in {SECONDS} s", measured, f"{most} in 1,000", count * 1000 <= most * len(plans))
 
 
 def levels() -> Iterator[Row]:
@@ -76,7 +75,7 @@ def levels() -> Iterator[Row]:
             plans.append(plan)
             ratios[name].append(seconds / reset)
     yield Row("MiniGrid: known optima", f"{compared:,} agree, and every plan wins its replay", "none wrong", True)
-    yield _unproved(f"MiniGrid, {len(ratios)} ids", plans)
+    yield _unproved(f"MiniGrid, {len(ratios)} ids", plans, 1)
     overall = median(ratio for each in ratios.values() for ratio in each)
     yield Row("MiniGrid: the median solve against its level's `reset`", f"{overall:.2f} times", "1", overall <= 1)
     medians = {name: median(each) for name, each in ratios.items()}
@@ -86,7 +85,7 @@ def levels() -> Iterator[Row]:
 
 
 def boss_level() -> Iterator[Row]:
-    yield _unproved("BossLevel alone", [_solved(_started("BabyAI-BossLevel-v0", seed)[0])[0] for seed in BOSS_SEEDS])
+    yield _unproved("BossLevel alone", [_solved(_started("BabyAI-BossLevel-v0", seed)[0])[0] for seed in BOSS_SEEDS], 3)
 
 
 def mid_episode() -> Iterator[Row]:

@@ -15,7 +15,7 @@ LIMIT = 2.0
 OTHER_SEEDS = 10_000  # and up; none of them is in the suite
 
 
-def _tally(what: str, cases: list[Case], target: int | None) -> Row:
+def _tally(what: str, cases: list[Case], target: int, most_gap: float = 0.1) -> Row:
     slowest, gaps = 0.0, []
     for case in cases:
         result, seconds = solved(case.text, 1, time_limit=LIMIT)
@@ -31,11 +31,8 @@ def _tally(what: str, cases: list[Case], target: int | None) -> Row:
     proved, widest = len(cases) - len(gaps), max(gaps, default=0)
     measured = f"{proved} of {len(cases)} proved" + (f", the slowest in {duration(slowest)}" if proved else "")
     measured += f"; widest gap {widest:.1%}" if gaps else ""
-    if target is None:
-        return Row(what, measured)
-    return Row(
-        what, measured, f"{target}; gaps of 10%" if target < len(cases) else "all", proved >= target and widest <= 0.1
-    )
+    wanted = f"{target}; gaps of {most_gap:.0%}" if target < len(cases) else "all"
+    return Row(what, measured, wanted, proved >= target and widest <= most_gap)
 
 
 def _slowest(what: str, texts: list[str], target: float) -> Row:
@@ -70,10 +67,10 @@ def keys_26() -> Iterator[Row]:
 def rooms() -> Iterator[Row]:
     found = [path.read_text() for path in SHARED.glob("faults/levels/rooms-snake.in")]
     yield _slowest("winding rooms with few turnable lines", found + [snake(seed) for seed in range(20)], 0.2)
-    for size, target in ((16, 20), (30, 19), (50, 17), (100, 13)):
+    for size, target, gap in ((16, 20, 0), (30, 19, 0.08), (50, 17, 0.08), (100, 18, 0.1)):
         cases = tier(f"rooms-{size}")
-        yield _tally(f"rooms-{size}", cases, target)
-        yield _tally(f"rooms-{size}, other seeds", _other_seeds(cases, 0), target)
+        yield _tally(f"rooms-{size}", cases, target, gap)
+        yield _tally(f"rooms-{size}, other seeds", _other_seeds(cases, 0), target, gap)
     for case in tier("rooms-1000"):
         result, seconds = solved(case.text, 1, time_limit=LIMIT)
         measured = f"between {result.lower_bound} and {result.upper_bound} after {duration(seconds)}"

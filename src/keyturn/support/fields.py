@@ -162,7 +162,7 @@ def field(type: FieldType | None, *, default: object = _REQUIRED) -> Any:
 class Record:
     """An immutable value whose class declares its fields, so that readers, the writer and errors all follow from that.
 
-    It stands in for a dataclass, since importing `dataclasses` would add a quarter to the command's start-up time.
+    It stands in for a dataclass, since importing `dataclasses` would add a quarter to a command's start-up time.
     """
 
     TYPES: ClassVar[dict[str, FieldType]] = {}  # of the fields that files can state
