@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
-from systems import posix
+from systems import IS_WINDOWS, posix
 from watching import PATIENCE, Watch, save, wait_until
 
 import keyturn
@@ -207,6 +207,8 @@ def test_a_hard_level_delays_no_other_and_is_only_printed_at_the_users_limit(tmp
         assert "still being checked" in watch.error()
         save(tmp_path / "levels" / "a.txt", "4")
         verdicts = watch.verdicts(2)
+        if len(verdicts) < 2 or verdicts["levels/a.txt"]["moves"] is None:  # the limit came before the save was read
+            verdicts |= watch.verdicts(1)
     assert verdicts["levels/a.txt"]["moves"] == 4
     assert verdicts["levels/b.txt"]["status"] == "limit" and "of 1.5 s" in verdicts["levels/b.txt"]["reason"]
 
@@ -231,9 +233,10 @@ def test_only_its_own_pages_are_answered(tmp_path):
         assert watch.request("view?id=0&version=1", "R")[0] == 422
         status, words = watch.request("outlook?id=0&version=1&safe=0&patient=0", "L")
         assert status == 422 and "is illegal" in words
-        listening = [
-            each for each in psutil.Process(watch.process.pid).net_connections("all") if each.status == "LISTEN"
-        ]
+        sockets = psutil.net_connections() if IS_WINDOWS else psutil.Process(watch.process.pid).net_connections("all")
+        listening = [each for each in sockets if each.status == "LISTEN"]
+        if IS_WINDOWS:  # where the process is only the command's launcher
+            listening = [each for each in listening if each.laddr.port == watch.parts.port]
         assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
 
 
