@@ -75,7 +75,7 @@ def test_saves_of_every_kind(tmp_path, run):
         assert watch.error() == "levels/deep/er/c.txt: it is gone"
         workers = psutil.Process(watch.process.pid).children()
         assert watch.interrupt() == (130, [], [])
-    assert workers and not any(worker.is_running() for worker in workers)
+    assert workers and not any(map(is_alive, workers))
 
 
 def test_a_save_checks_only_what_the_file_feeds(tmp_path, examples):
