@@ -60,7 +60,8 @@ def compiled(name: str) -> Path:
 
 
 def find_chromium() -> str | None:
-    return next(filter(None, map(shutil.which, ["chromium", "chromium-headless-shell", "google-chrome"])), None)
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def _baseline(name: str, words: list[str], text: str) -> list[str]:

@@ -1,8 +1,8 @@
 """A real browser, for the tests of pages."""
 
-import shutil
-
 import pytest
+
+from benchmarks.harness import find_chromium
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -10,9 +10,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 
 @pytest.fixture(scope="module")
 def browser():
-    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
+    if (path := find_chromium()) is None:
         pytest.skip("there is no Chromium on PATH")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=QUIET)
